@@ -1,0 +1,276 @@
+package dev.sluice;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.algorithm.Claim;
+import dev.sluice.algorithm.Durations;
+import dev.sluice.algorithm.Limit;
+import dev.sluice.algorithm.LimitSyntax;
+import dev.sluice.algorithm.Meter;
+import dev.sluice.algorithm.Scheme;
+import dev.sluice.algorithm.Window;
+import dev.sluice.store.Charge;
+import dev.sluice.store.FallbackStore;
+import dev.sluice.store.Key;
+import dev.sluice.store.MemoryStore;
+import dev.sluice.store.Pause;
+import dev.sluice.store.Policy;
+import dev.sluice.store.Store;
+import dev.sluice.store.StoreSettings;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rate limiter for any code, with one allowance for each key. It is safe to share among threads.
+ *
+ * <pre>{@code
+ * RateLimiter limiter = RateLimiter.builder().limit("1/s burst 10").build();
+ * if (limiter.tryAcquire("alice").allowed()) { ... }
+ * }</pre>
+ *
+ * <p>Only a limiter that counts in Redis needs to be closed.
+ */
+public final class RateLimiter implements AutoCloseable {
+  private static final Key NO_KEY = new Key(Key.GLOBAL, "");
+
+  private static final class Answer extends Charge implements Decision {
+    Answer(Policy policy, Key key, long cost) {
+      super(policy, key, Claim.checkCost(cost));
+    }
+  }
+
+  interface Sleeper {
+    void sleep(long nanos) throws InterruptedException;
+  }
+
+  private final Policy policy;
+  private final Store store;
+  private final Sleeper sleeper;
+
+  private RateLimiter(Policy policy, Store store, Sleeper sleeper) {
+    this.policy = policy;
+    this.store = store;
+    this.sleeper = sleeper;
+  }
+
+  /** Starts a limiter, which needs at least a limit. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Asks for one unit of the allowance that callers with no key share. */
+  public Decision tryAcquire() {
+    return charge(new Answer(policy, NO_KEY, 1));
+  }
+
+  /** Asks for one unit of a key's allowance. */
+  public Decision tryAcquire(String key) {
+    return tryAcquire(key, 1);
+  }
+
+  /**
+   * Asks for 1 to 1,000,000 units of a key's allowance. It never waits for the allowance: with a
+   * leaky bucket, the caller waits out the {@link Decision#delay}.
+   */
+  public Decision tryAcquire(String key, long cost) {
+    return charge(new Answer(policy, keyOf(key), cost));
+  }
+
+  /** Like {@link #acquire(String, long, Duration)}, for one unit with no key. */
+  public Decision acquire(Duration timeout) throws InterruptedException {
+    return await(NO_KEY, 1, timeout);
+  }
+
+  /**
+   * Waits until the units are granted and, with a leaky bucket, until their turn has come. If that
+   * would take longer than the time-out, it returns the refusal at once.
+   */
+  public Decision acquire(String key, long cost, Duration timeout) throws InterruptedException {
+    return await(keyOf(key), cost, timeout);
+  }
+
+  /** Tells what is left with no key, and whether one more would pass. It takes nothing. */
+  public Decision look() {
+    return look(NO_KEY);
+  }
+
+  /** Tells what a key has left, and whether one more would pass. It takes nothing. */
+  public Decision look(String key) {
+    return look(keyOf(key));
+  }
+
+  private Decision look(Key key) {
+    Answer answer = new Answer(policy, key, 1);
+    store.look(answer);
+    return answer;
+  }
+
+  /** Makes the allowance with no key whole again. */
+  public void reset() {
+    store.reset(policy, NO_KEY);
+  }
+
+  /**
+   * Makes a key's allowance whole again.
+   *
+   * @throws IllegalStateException if Redis cannot be reached
+   */
+  public void reset(String key) {
+    store.reset(policy, keyOf(key));
+  }
+
+  /** Closes the connections to Redis, if there are any. */
+  @Override
+  public void close() {
+    store.close();
+  }
+
+  private static Key keyOf(String key) {
+    return new Key(Key.GIVEN, requireNonNull(key, "key"));
+  }
+
+  private Decision charge(Answer answer) {
+    store.charge(answer);
+    return answer;
+  }
+
+  private Decision await(Key key, long cost, Duration timeout) throws InterruptedException {
+    long leftNanos = Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
+    while (true) {
+      Answer answer = new Answer(policy, key, cost);
+      answer.limitDelay(leftNanos);
+      store.charge(answer);
+      if (answer.allowed()) {
+        sleeper.sleep(answer.delayNanos());
+        return answer;
+      }
+      long waitNanos = answer.retryAfter().toNanos();
+      if (!answer.canEverPass() || Math.max(waitNanos, answer.delayNanos()) > leftNanos) {
+        return answer;
+      }
+      sleeper.sleep(waitNanos);
+      leftNanos -= waitNanos;
+    }
+  }
+
+  /** Sets up a {@link RateLimiter}. A wrong value throws {@code IllegalArgumentException}. */
+  public static final class Builder {
+    private final List<Limit> limits = new ArrayList<>();
+    private Scheme scheme = Scheme.BY_LIMIT;
+    private @Nullable Integer slices;
+    private ZoneId zone = ZoneOffset.UTC;
+    private @Nullable LongSupplier clock;
+    private long maxBytes = MemoryStore.defaultBytes();
+    private String name = "default";
+    private String url = StoreSettings.MEMORY;
+    private String namespace = "";
+    private Duration timeout = StoreSettings.DEFAULT_TIMEOUT;
+    private Policy.OnFailure onFailure = Policy.OnFailure.LOCAL;
+    private Sleeper sleeper = Pause::sleep;
+
+    private Builder() {}
+
+    /** Chooses the algorithm. */
+    public Builder algorithm(Algorithm algorithm) {
+      this.scheme = Scheme.valueOf(algorithm.name());
+      return this;
+    }
+
+    /** Adds limits as the configuration writes them, such as {@code 10/s burst 20, 1000/h}. */
+    public Builder limit(String text) {
+      limits.addAll(LimitSyntax.parse(text));
+      return this;
+    }
+
+    /** Adds a limit of 1 to 10^9 units in a period of 1 ms to 366 days. */
+    public Builder limit(long count, Duration period) {
+      limits.add(new Limit(count, Durations.checkedNanos(period), null, null));
+      return this;
+    }
+
+    /** Adds a limit with a bucket's burst. */
+    public Builder limit(long count, Duration period, long burst) {
+      limits.add(new Limit(count, Durations.checkedNanos(period), null, burst));
+      return this;
+    }
+
+    /** Cuts a sliding window into 1 to 1,000 slices, in place of 100. */
+    public Builder slices(int slices) {
+      if (slices < 1 || slices > Scheme.MAX_SLICES) {
+        throw new IllegalArgumentException("slices must be from 1 to 1000, not " + slices);
+      }
+      this.slices = slices;
+      return this;
+    }
+
+    /** Sets the zone of calendar quotas, in place of UTC. */
+    public Builder zone(ZoneId zone) {
+      this.zone = requireNonNull(zone);
+      return this;
+    }
+
+    /** Replaces the clock, which gives nanoseconds since the epoch. Redis keeps its own time. */
+    public Builder clock(LongSupplier nanos) {
+      this.clock = requireNonNull(nanos);
+      return this;
+    }
+
+    /** Caps the counters' memory, in place of 128 MB or an eighth of the heap. At least 64 KB. */
+    public Builder maxMemory(long bytes) {
+      this.maxBytes = MemoryStore.checkBytes(bytes);
+      return this;
+    }
+
+    /** Names the limiter. In Redis, limiters with one namespace and name share their counts. */
+    public Builder name(String name) {
+      this.name = StoreSettings.checkName(name).toLowerCase(Locale.ROOT);
+      return this;
+    }
+
+    /** Counts in Redis, which takes the {@code sluice-redis-store} jar, or in {@code memory}. */
+    public Builder store(String url, String namespace) {
+      this.url = url.strip();
+      this.namespace = StoreSettings.checkName(namespace);
+      return this;
+    }
+
+    /** Sets the longest wait for Redis, in place of 100 ms. */
+    public Builder storeTimeout(Duration timeout) {
+      this.timeout = Duration.ofNanos(Durations.checkedNanos(timeout));
+      return this;
+    }
+
+    /** Chooses what happens while Redis cannot be reached, in place of counting locally. */
+    public Builder onStoreFailure(OnStoreFailure choice) {
+      this.onFailure = Policy.OnFailure.valueOf(choice.name());
+      return this;
+    }
+
+    Builder sleeper(Sleeper sleeper) {
+      this.sleeper = sleeper;
+      return this;
+    }
+
+    /** Builds the limiter, if the limits suit the algorithm and each other. */
+    public RateLimiter build() {
+      if (limits.isEmpty()) {
+        throw new IllegalArgumentException("give a limit, as in limit(\"100/min\")");
+      }
+      List<Meter> meters =
+          scheme.meters(limits, slices == null ? Scheme.DEFAULT_SLICES : slices, zone);
+      if (slices != null && meters.stream().noneMatch(Window.class::isInstance)) {
+        throw new IllegalArgumentException("only a sliding window has slices; leave them out");
+      }
+      StoreSettings settings = new StoreSettings(url, namespace, timeout, maxBytes, clock);
+      Store store = FallbackStore.open(settings, new MemoryStore(maxBytes, clock));
+      return new RateLimiter(new Policy(name, meters, 0, false, onFailure), store, sleeper);
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package dev.sluice.store;
+
+import dev.sluice.algorithm.Label;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whose allowance a charge uses.
+ *
+ * @param kind where the value came from; keys of different kinds never collide
+ * @param value the client's text, of any length
+ * @param owner the first part of a key that has several, by which its lockout can be lifted
+ */
+public record Key(Label kind, String value, @Nullable String owner) {
+  public static final Label ADDRESS = Label.of("ip");
+  public static final Label USER = Label.of("user");
+  public static final Label GLOBAL = Label.of("global");
+
+  /** The kind of a key that the standalone limiter was given. */
+  public static final Label GIVEN = Label.of("key");
+
+  private static final int SHOWN_LENGTH = 64;
+
+  public Key(Label kind, String value) {
+    this(kind, value, null);
+  }
+
+  /** The key as logs may show it. All but addresses and user names could be secrets. */
+  public String shown() {
+    if (kind.equals(ADDRESS) || kind.equals(USER)) {
+      return Text.printable(value, SHOWN_LENGTH);
+    }
+    return kind.equals(GLOBAL)
+        ? "global"
+        : "#" + HexFormat.of().formatHex(Text.sha256(value), 0, 4);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.sluice.store;
+
+import dev.sluice.algorithm.Bucket;
+import dev.sluice.algorithm.Label;
+import dev.sluice.algorithm.Meter;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/** What a store needs to know of a rule, under one plan. */
+public final class Policy {
+  /** What a charge gets while a shared store cannot be reached. */
+  public enum OnFailure {
+    LOCAL,
+    ALLOW,
+    DENY
+  }
+
+  private final Label rule;
+  private final long lockoutNanos;
+  private final boolean dryRun;
+  private final OnFailure onFailure;
+  private final boolean paces;
+
+  // An array, because the memory store walks it on every decision.
+  final Meter[] meters;
+
+  /** The meter with the longest period, whose counter stands for the key in a census. */
+  final Meter longest;
+
+  /** Creates a policy; {@code lockoutNanos} is 0 for none. */
+  public Policy(
+      String rule, List<Meter> meters, long lockoutNanos, boolean dryRun, OnFailure onFailure) {
+    this.rule = Label.of(rule);
+    this.meters = meters.toArray(new Meter[0]);
+    this.lockoutNanos = lockoutNanos;
+    this.dryRun = dryRun;
+    this.onFailure = onFailure;
+    this.paces = meters.stream().anyMatch(meter -> meter instanceof Bucket b && b.paces());
+    this.longest = Collections.max(meters, Comparator.comparingLong(m -> m.limit().periodNanos()));
+  }
+
+  public Label rule() {
+    return rule;
+  }
+
+  public List<Meter> meters() {
+    return List.of(meters);
+  }
+
+  public long lockoutNanos() {
+    return lockoutNanos;
+  }
+
+  /** A dry run is charged as if enforced, but its refusal stops no other charge. */
+  public boolean dryRun() {
+    return dryRun;
+  }
+
+  public OnFailure onFailure() {
+    return onFailure;
+  }
+
+  /** Whether one of the meters is a leaky bucket. */
+  public boolean paces() {
+    return paces;
+  }
+}
