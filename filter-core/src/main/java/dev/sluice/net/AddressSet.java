@@ -1,0 +1,92 @@
+package dev.sluice.net;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+
+/** Addresses and ranges, merged and sorted so that a look-up is a binary search. */
+public final class AddressSet {
+  public static final AddressSet EMPTY = parse(List.of());
+
+  private static final List<String> PRIVATE_RANGES =
+      List.of(
+          "10.0.0.0/8",
+          "172.16.0.0/12",
+          "192.168.0.0/16",
+          "127.0.0.0/8",
+          "169.254.0.0/16",
+          "::1",
+          "fc00::/7",
+          "fe80::/10");
+
+  static final AddressSet PRIVATE = parse(PRIVATE_RANGES);
+
+  private record Range(Address first, Address last) {}
+
+  private final Address[] firsts;
+  private final Address[] lasts;
+
+  private AddressSet(List<Range> ranges) {
+    this.firsts = ranges.stream().map(Range::first).toArray(Address[]::new);
+    this.lasts = ranges.stream().map(Range::last).toArray(Address[]::new);
+  }
+
+  /**
+   * Reads addresses, CIDR ranges and the word {@code private}.
+   *
+   * @throws IllegalArgumentException naming the first item that is none of these
+   */
+  public static AddressSet parse(List<String> items) {
+    List<Range> ranges = new ArrayList<>();
+    for (String item : items) {
+      for (String text : item.equalsIgnoreCase("private") ? PRIVATE_RANGES : List.of(item)) {
+        ranges.add(range(text));
+      }
+    }
+    ranges.sort(
+        Comparator.comparing(Range::first).thenComparing(Range::last, Comparator.reverseOrder()));
+    // Two CIDR ranges are either apart or nested, so only the outermost need stay.
+    List<Range> outermost = new ArrayList<>();
+    for (Range range : ranges) {
+      if (outermost.isEmpty()
+          || range.first.compareTo(outermost.get(outermost.size() - 1).last) > 0) {
+        outermost.add(range);
+      }
+    }
+    return new AddressSet(outermost);
+  }
+
+  private static Range range(String text) {
+    int slash = text.indexOf('/');
+    String literal = slash < 0 ? text : text.substring(0, slash);
+    Address address = Address.parse(literal);
+    if (address == null) {
+      throw new IllegalArgumentException(
+          "\""
+              + text
+              + "\" is no address; write addresses, CIDR ranges such as 10.0.0.0/8, or private (host names are never looked up)");
+    }
+    if (slash < 0) {
+      return new Range(address, address);
+    }
+    int width = literal.indexOf(':') == literal.lastIndexOf(':') ? 32 : 128;
+    String prefix = text.substring(slash + 1).strip();
+    if (!prefix.matches("\\d{1,3}") || Integer.parseInt(prefix) > width) {
+      throw new IllegalArgumentException(
+          "in \"" + text + "\", write a prefix length from 0 to " + width);
+    }
+    int bits = 128 - width + Integer.parseInt(prefix);
+    return new Range(address.first(bits), address.last(bits));
+  }
+
+  public boolean isEmpty() {
+    return firsts.length == 0;
+  }
+
+  public boolean contains(Address address) {
+    int found = Arrays.binarySearch(firsts, address);
+    int before = found >= 0 ? found : -found - 2;
+    return before >= 0 && address.compareTo(lasts[before]) <= 0;
+  }
+}
