@@ -1,0 +1,58 @@
+package dev.sluice.rule;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/** Brings every spelling of a path to the one that rules see. */
+public final class Paths {
+  private Paths() {}
+
+  /** Drops doubled and trailing slashes from a path that the container has decoded. */
+  public static String tidy(String path) {
+    if (path.startsWith("/")
+        && !path.contains("//")
+        && (path.length() == 1 || !path.endsWith("/"))) {
+      return path;
+    }
+    return rebuild(path, UnaryOperator.identity());
+  }
+
+  /** Also drops {@code ;parameters} and decodes once. An encoded slash stays within its segment. */
+  public static String fromRaw(String path) {
+    if (path.indexOf('%') < 0 && path.indexOf(';') < 0) {
+      return tidy(path);
+    }
+    return rebuild(
+        path, segment -> decode(before(';', segment).replace("+", "%2B")).replace("/", "%2F"));
+  }
+
+  /** Decodes a query's name or value. Text that is not well encoded stands for itself. */
+  public static String decode(String text) {
+    try {
+      return URLDecoder.decode(text, UTF_8);
+    } catch (IllegalArgumentException e) {
+      return text;
+    }
+  }
+
+  static List<String> segments(String path) {
+    return Arrays.stream(path.split("/", -1)).filter(segment -> !segment.isEmpty()).toList();
+  }
+
+  private static String rebuild(String path, UnaryOperator<String> change) {
+    return segments(path).stream()
+        .map(change)
+        .filter(segment -> !segment.isEmpty())
+        .collect(Collectors.joining("/", "/", ""));
+  }
+
+  private static String before(char end, String text) {
+    int at = text.indexOf(end);
+    return at < 0 ? text : text.substring(0, at);
+  }
+}
