@@ -110,6 +110,12 @@ public final class Bucket extends Meter {
     return true;
   }
 
+  @Override
+  public String toString() {
+    Limit full = new Limit(count, periodNanos, null, burst);
+    return full + (paces ? " (leaky bucket)" : " (token bucket)");
+  }
+
   /** The time until so much has drained, or until a state written at a faster rate expires. */
   private long until(long whole, long part, long lag, long life) {
     return life <= 0 ? 0 : lag + Math.min(nanosToDrain(whole, part), life - lag);

@@ -2,6 +2,7 @@ package dev.sluice.algorithm;
 
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.concurrent.TimeUnit;
 
@@ -67,6 +68,11 @@ public final class Quota extends Meter {
     long used = Math.max(0, state.used() - cost);
     state.set(used == 0 ? 0 : state.expiry(), state.time(), used, 0);
     return true;
+  }
+
+  @Override
+  public String toString() {
+    return limit() + " (" + (zone.equals(ZoneOffset.UTC) ? "UTC" : zone) + ")";
   }
 
   private Period period(long now) {

@@ -85,6 +85,11 @@ public final class Window extends Meter {
     return given > 0;
   }
 
+  @Override
+  public String toString() {
+    return limit() + " (sliding window)";
+  }
+
   /** Drops the slices that have left the window, and returns the hits still in it. */
   private long dropPast(State state, long now) {
     if (now >= state.expiry()) {

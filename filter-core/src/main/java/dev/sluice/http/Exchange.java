@@ -1,0 +1,128 @@
+package dev.sluice.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.net.AddressSet;
+import dev.sluice.net.Client;
+import dev.sluice.net.Proxies;
+import dev.sluice.rule.Paths;
+import dev.sluice.rule.Subject;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** An adapter's request, in the core's terms. An adapter makes one for each pass. */
+public abstract class Exchange implements Subject, Proxies.Headers {
+  private @Nullable Proxies proxies;
+  private @Nullable Client client;
+
+  /** The peer's address as the container gives it; null or empty for a Unix socket. */
+  protected abstract @Nullable String peer();
+
+  /** The query string, not decoded. */
+  protected abstract @Nullable String rawQuery();
+
+  protected abstract void setAttribute(String name, Object value);
+
+  @Override
+  public @Nullable String applicationPath() {
+    return null;
+  }
+
+  @Override
+  public @Nullable String pathParameter(String name) {
+    return null;
+  }
+
+  @Override
+  public @Nullable String header(String name) {
+    List<String> lines = headerLines(name);
+    return lines.isEmpty() ? null : lines.get(0);
+  }
+
+  @Override
+  public final @Nullable String cookie(String name) {
+    for (String line : headerLines("Cookie")) {
+      String value = pairValue(line, ";", name, String::strip);
+      if (value != null) {
+        boolean quoted = value.length() > 1 && value.startsWith("\"") && value.endsWith("\"");
+        return quoted ? value.substring(1, value.length() - 1) : value;
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public final @Nullable String query(String name) {
+    String query = rawQuery();
+    return query == null ? null : pairValue(query, "&", name, Paths::decode);
+  }
+
+  private static @Nullable String pairValue(
+      String pairs, String separator, String name, UnaryOperator<String> decode) {
+    for (String pair : pairs.split(separator, -1)) {
+      int equals = pair.indexOf('=');
+      if (equals >= 0 && decode.apply(pair.substring(0, equals)).equals(name)) {
+        return decode.apply(pair.substring(equals + 1));
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public final String clientAddress() {
+    return client().address().toString();
+  }
+
+  @Override
+  public final String clientNetwork() {
+    return client().network();
+  }
+
+  @Override
+  public final boolean isSurelyIn(AddressSet addresses) {
+    Client known = client();
+    // A forwarding header from a peer that is not trusted means that it may be a forgotten proxy.
+    return addresses.contains(known.address())
+        && known.wellForwarded()
+        && !(known.direct() && isForwarded());
+  }
+
+  /** Whether the request has the configured forwarding header, or one of the usual ones. */
+  final boolean isForwarded() {
+    return header(requireNonNull(proxies).header()) != null
+        || header("X-Forwarded-For") != null
+        || header("Forwarded") != null;
+  }
+
+  /** Whether a browser asks leave to send a request. With a body or credentials, it does not. */
+  final boolean isPreflight() {
+    return method().equals("OPTIONS")
+        && header("Origin") != null
+        && header("Access-Control-Request-Method") != null
+        && headerLines("Content-Length").stream().allMatch("0"::equals)
+        && header("Transfer-Encoding") == null
+        && header("Authorization") == null
+        && header("Cookie") == null;
+  }
+
+  /** Says which configuration's proxies to find the client by. */
+  final void seeThrough(Proxies proxies) {
+    if (this.proxies != proxies) {
+      this.proxies = proxies;
+      this.client = null;
+    }
+  }
+
+  final Client client() {
+    if (client == null) {
+      client = requireNonNull(proxies).clientOf(peer(), this);
+    }
+    return client;
+  }
+
+  /** The client, if a rule has needed it. */
+  final @Nullable Client knownClient() {
+    return client;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.sluice.jmx;
+
+import java.util.List;
+
+/**
+ * One filter or feature, under {@code dev.sluice:type=RateLimits,application=...,name=...}. A key
+ * is given by its plain value, with " + " between the parts of a combined one.
+ */
+public interface RateLimitsMXBean {
+  /**
+   * One rule's counts since start-up. Each request is in at most one of the first four.
+   *
+   * @param rule the rule's name
+   * @param allowed passed at once
+   * @param delayed passed after waiting for a turn
+   * @param refused refused by this rule
+   * @param wouldRefuse passed only because the rule is a dry run
+   * @param liveKeys keys in this node's memory that have not recovered
+   * @param evictions counters forgotten for lack of memory while still in use
+   * @param storeFailures charges that Redis did not answer
+   */
+  record RuleCounts(
+      String rule,
+      long allowed,
+      long delayed,
+      long refused,
+      long wouldRefuse,
+      long liveKeys,
+      long evictions,
+      long storeFailures) {}
+
+  /**
+   * A client that a rule refused, or would have.
+   *
+   * @param rule the rule's name
+   * @param client an address, a user's name, or a short hash of any other key
+   * @param refusals how often, at least
+   */
+  record RefusedClient(String rule, String client, long refusals) {}
+
+  /** Each rule's counts. */
+  List<RuleCounts> getRules();
+
+  /** Up to 32 clients, the most refused first. */
+  List<RefusedClient> getMostRefused();
+
+  /** The rules and settings in force, without passwords. */
+  String getConfiguration();
+
+  /** The bytes that counters hold in this node's memory. */
+  long getMemoryBytes();
+
+  /** Tells what a key has left under each of a rule's plans. */
+  String look(String rule, String key);
+
+  /** Clears a key's usage and lockout. */
+  void reset(String rule, String key);
+
+  /** Reads the configuration file now, and tells what came of it. */
+  String reload();
+
+  /**
+   * Tells which rules a request would match, on which key and with what left. It charges nothing.
+   * Headers are written {@code Name: value | Other: value}.
+   */
+  String explain(String method, String path, String address, String headers);
+}

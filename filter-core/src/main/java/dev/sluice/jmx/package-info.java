@@ -1,0 +1,5 @@
+/** What operators see through JMX. */
+@NullMarked
+package dev.sluice.jmx;
+
+import org.jspecify.annotations.NullMarked;

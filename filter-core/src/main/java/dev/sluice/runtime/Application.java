@@ -1,0 +1,87 @@
+package dev.sluice.runtime;
+
+import dev.sluice.ConfigurationException;
+import dev.sluice.RateLimits;
+import dev.sluice.config.Configuration;
+import dev.sluice.http.AppLimits;
+import dev.sluice.http.Gate;
+import dev.sluice.rule.Rule;
+import dev.sluice.store.StoreSettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The filters and features of one web application. They share a store where they can, so that a
+ * rule that several of them have is one count.
+ */
+public final class Application {
+  private static final String ATTRIBUTE = "dev.sluice.application";
+
+  private final List<Backend> backends = new ArrayList<>();
+  private final List<Engine> engines = new CopyOnWriteArrayList<>();
+
+  /** The application kept in a servlet context's attributes, which is made if it is not there. */
+  public static Application in(
+      Function<String, @Nullable Object> getAttribute, BiConsumer<String, Object> setAttribute) {
+    if (getAttribute.apply(ATTRIBUTE) instanceof Application known) {
+      return known;
+    }
+    Application application = new Application();
+    setAttribute.accept(ATTRIBUTE, application);
+    return application;
+  }
+
+  /** The rules of every filter and feature that is running when a method is called. */
+  public RateLimits limits() {
+    return new AppLimits(this::gates);
+  }
+
+  List<Gate> gates() {
+    return engines.stream().map(Engine::gate).toList();
+  }
+
+  /** Finds or opens the store for a configuration. */
+  synchronized Backend join(Object user, Configuration configuration) {
+    StoreSettings settings = configuration.store();
+    Backend chosen = null;
+    for (Backend backend : backends) {
+      Optional<Rule> clash = backend.clashWith(configuration.rules());
+      if (clash.isPresent()
+          && backend.counts().equals(List.of(settings.url(), settings.namespace()))) {
+        throw new ConfigurationException(
+            List.of(
+                "another filter or feature counts in this Redis namespace with "
+                    + clash.get()
+                    + "; give the two rules the same settings, or different names"));
+      }
+      if (chosen == null && clash.isEmpty() && backend.settings.equals(settings)) {
+        chosen = backend;
+      }
+    }
+    if (chosen == null) {
+      chosen = new Backend(settings);
+      backends.add(chosen);
+    }
+    chosen.users.put(user, configuration.rules());
+    return chosen;
+  }
+
+  void started(Engine engine) {
+    engines.add(engine);
+  }
+
+  /** Forgets an engine, and closes its store if no other counts there. */
+  synchronized void leave(Engine engine, Backend backend) {
+    engines.remove(engine);
+    backend.users.remove(engine);
+    if (backend.users.isEmpty()) {
+      backends.remove(backend);
+      backend.store.close();
+    }
+  }
+}
