@@ -174,6 +174,11 @@ public final class Gate {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // A site is one object for all its life.
+  boolean sharesSiteWith(Gate other) {
+    return site == other.site;
+  }
+
   Site site() {
     return site;
   }

@@ -63,11 +63,11 @@ public final class Visit {
    * The gate that this request first met at a site, so that a reload cannot come between stages.
    */
   public Gate pin(Gate current) {
-    if (firstGate.site() == current.site()) {
+    if (firstGate.sharesSiteWith(current)) {
       return firstGate;
     }
     for (Gate gate : laterGates) {
-      if (gate.site() == current.site()) {
+      if (gate.sharesSiteWith(current)) {
         return gate;
       }
     }

@@ -6,7 +6,7 @@ import dev.sluice.store.FallbackStore;
 import dev.sluice.store.MemoryStore;
 import dev.sluice.store.Store;
 import dev.sluice.store.StoreSettings;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +18,7 @@ final class Backend {
   final Store store;
 
   /** Each user's rules, as they were when it joined. Guarded by the application. */
-  final Map<Object, RuleSet> users = new IdentityHashMap<>();
+  final Map<Object, RuleSet> users = new HashMap<>();
 
   Backend(StoreSettings settings) {
     this.settings = settings;
