@@ -13,6 +13,7 @@
   <modules>
     <module>filter-core</module>
     <module>servlet-filter</module>
+    <module>redis-store</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>
@@ -36,6 +37,23 @@
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-servlet-filter</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-redis-store</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-filter-core</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-redis-store</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
       </dependency>
       <dependency>
         <groupId>jakarta.servlet</groupId>

@@ -1,0 +1,92 @@
+package dev.sluice.redis;
+
+import dev.sluice.store.Charge;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import redis.clients.jedis.CommandArguments;
+
+/**
+ * One atomic step for the script, on items that share a slot.
+ *
+ * @param deadline by {@code System.nanoTime}
+ */
+record Call(Action action, List<Item> items, int slot, long deadline) {
+  /** The script knows each by its code. */
+  enum Action {
+    CHARGE(0, true),
+    /** A charge whose stage is refused already: it takes nothing, but may start a lockout. */
+    CHECK(1, true),
+    LOOK(2, true),
+    /** Gives back what a stage took before another shard refused it, and then looks. */
+    UNDO(3, true),
+    REFUND(4, false),
+    KEEP(5, false),
+    RESET(6, false);
+
+    private final byte code;
+    private final boolean answers;
+
+    Action(int code, boolean answers) {
+      this.code = (byte) code;
+      this.answers = answers;
+    }
+  }
+
+  private static final int ITEM_BYTES = 4 + 4 * Double.BYTES + Integer.BYTES;
+
+  static Call empty(long deadline) {
+    return new Call(Action.LOOK, List.of(), 0, deadline);
+  }
+
+  int keyCount() {
+    int count = 0;
+    for (Item item : items) {
+      count += item.keys.size();
+    }
+    return count;
+  }
+
+  int bytes() {
+    int bytes = 0;
+    for (Item item : items) {
+      bytes += ITEM_BYTES + item.terms.bytes.length;
+    }
+    return bytes;
+  }
+
+  void write(CommandArguments keys, ByteBuffer request) {
+    for (int i = 0; i < items.size(); i++) {
+      Item item = items.get(i);
+      Charge charge = item.charge;
+      Answer undone = action == Action.UNDO ? item.answer() : null;
+      item.keys.forEach(keys::add);
+      request
+          .put(action.code)
+          .put(flag(i == items.size() - 1))
+          .put(flag(charge.settledLater()))
+          .put(flag(item.hasPardon))
+          .putDouble((double) charge.cost())
+          .putDouble((double) Micros.down(charge.maxDelayNanos()))
+          .putDouble((double) Micros.down(charge.decidedAt()))
+          .putDouble(
+              (double) (undone == null ? 0 : Micros.down(undone.queueEnd(item.terms.meters))))
+          .putInt(item.terms.bytes.length)
+          .put(item.terms.bytes);
+    }
+  }
+
+  private static byte flag(boolean value) {
+    return (byte) (value ? 1 : 0);
+  }
+
+  Reply read(long now, ByteBuffer reply) {
+    List<Answer> answers = new ArrayList<>(items.size());
+    if (action.answers) {
+      for (Item item : items) {
+        answers.add(Answer.read(item, now, reply));
+      }
+    }
+    return new Reply(items, answers);
+  }
+}

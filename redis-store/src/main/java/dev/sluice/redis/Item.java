@@ -1,0 +1,60 @@
+package dev.sluice.redis;
+
+import dev.sluice.algorithm.Meter;
+import dev.sluice.store.Charge;
+import dev.sluice.store.Key;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A charge made ready for Redis: its terms, and the names of the keys that it touches. */
+final class Item {
+  final Charge charge;
+  final Terms terms;
+
+  /** The hash that picks the slot: of the key's owner if a pardon can reach it, else of the key. */
+  final String tag;
+
+  /** A counter for each meter; with a lockout, then that, and then the owner's pardon if any. */
+  final List<String> keys;
+
+  final boolean hasPardon;
+
+  private @Nullable Answer answer;
+
+  /** A reset {@code pardons} the keys that this one owns. */
+  Item(Charge charge, Terms terms, KeyNames names, boolean pardons) {
+    this.charge = charge;
+    this.terms = terms;
+    Key key = charge.key();
+    boolean locks = charge.policy().lockoutNanos() > 0;
+    String owner = locks ? key.owner() : null;
+    tag = KeyNames.hash(owner != null ? owner : key.value());
+    hasPardon = pardons ? locks && owner == null : owner != null;
+
+    String rule = names.ofRule(tag, terms.rule);
+    String kind = KeyNames.safe(key.kind().text());
+    String account = rule + kind + (owner != null ? "=" + KeyNames.hash(key.value()) : "");
+    keys = new ArrayList<>(terms.meters.size() + 2);
+    for (Meter meter : terms.meters) {
+      keys.add(account + ":" + meter.counter().text());
+    }
+    if (locks) {
+      keys.add(account + ":lockout");
+    }
+    if (hasPardon) {
+      keys.add(rule + "pardon");
+    }
+  }
+
+  /** Answers the charge, with the times counted down by the answer's age. */
+  void accept(Answer answer, long ageNanos) {
+    this.answer = answer;
+    answer.applyTo(charge, terms.meters, ageNanos);
+  }
+
+  /** The latest answer, if there has been one. */
+  @Nullable Answer answer() {
+    return answer;
+  }
+}

@@ -1,0 +1,201 @@
+package dev.sluice.redis;
+
+import dev.sluice.redis.Call.Action;
+import dev.sluice.store.Charge;
+import dev.sluice.store.Key;
+import dev.sluice.store.Policy;
+import dev.sluice.store.Store;
+import dev.sluice.store.StoreException;
+import dev.sluice.store.StoreSettings;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.util.JedisClusterCRC16;
+
+/**
+ * Keeps usage in Redis, on Redis's clock.
+ *
+ * <p>One server decides a stage in one atomic call. A cluster needs a call for each slot, so there
+ * a refusal undoes the calls before it, and the calls after it only check.
+ */
+final class RedisStore implements Store {
+  /** Far more than the rules and plans of one configuration; reloading them makes new ones. */
+  private static final int MAX_POLICIES = 16_384;
+
+  private final boolean cluster;
+  private final long timeoutNanos;
+  private final LongSupplier nodeClock;
+  private final KeyNames names;
+  private final Refusals refusals;
+  private final Router router;
+  private final Map<Policy, Terms> terms = new ConcurrentHashMap<>();
+
+  RedisStore(StoreSettings settings) {
+    this(settings, null, Refusals.LONGEST_NANOS);
+  }
+
+  /** For tests, which may replace the server's clock, or remember no refusals. */
+  RedisStore(StoreSettings settings, @Nullable LongSupplier serverClock, long rememberNanos) {
+    RedisUrl url = RedisUrl.parse(settings.url());
+    cluster = url.mode() == RedisUrl.Mode.CLUSTER;
+    timeoutNanos = settings.timeout().toNanos();
+    nodeClock = Objects.requireNonNullElse(settings.clock(), RedisStore::systemNanos);
+    names = new KeyNames(settings.namespace());
+    refusals = new Refusals(rememberNanos);
+    router = new Router(url, settings, new Script(serverClock));
+  }
+
+  private static long systemNanos() {
+    return ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
+  }
+
+  @Override
+  public void charge(List<? extends Charge> charges) {
+    long now = nodeClock.getAsLong();
+    List<Item> items = new ArrayList<>(charges.size());
+    for (Charge charge : charges) {
+      items.add(item(charge, now, false));
+    }
+    if (items.isEmpty() || refusals.recall(items, now)) {
+      return;
+    }
+    long[] versions = refusals.versionsOf(items);
+    if (decide(bySlot(items))) {
+      for (Charge charge : charges) {
+        charge.markTaken(charge.fits() ? this : null);
+      }
+    } else {
+      refusals.remember(items, versions, now, nodeClock.getAsLong());
+    }
+  }
+
+  /** Returns whether the stage is allowed. */
+  private boolean decide(List<List<Item>> groups) {
+    long deadline = System.nanoTime() + timeoutNanos;
+    int taken = 0;
+    try {
+      while (taken < groups.size() && run(Action.CHARGE, groups.get(taken), deadline).apply()) {
+        taken++;
+      }
+    } catch (StoreException e) {
+      undo(groups.subList(0, taken), deadline);
+      throw e;
+    }
+    if (taken == groups.size()) {
+      return true;
+    }
+    undo(groups.subList(0, taken), deadline);
+    // The other rules may have longer waits, which Retry-After must cover.
+    for (List<Item> group : groups.subList(taken + 1, groups.size())) {
+      tryTo(Action.CHECK, group, deadline);
+    }
+    return false;
+  }
+
+  private void undo(List<List<Item>> groups, long deadline) {
+    for (List<Item> group : groups) {
+      List<Item> taken = group.stream().filter(item -> item.charge.fits()).toList();
+      if (!taken.isEmpty()) {
+        tryTo(Action.UNDO, taken, deadline);
+        taken.forEach(refusals::forget);
+      }
+    }
+  }
+
+  private void tryTo(Action action, List<Item> items, long deadline) {
+    try {
+      run(action, items, deadline).apply();
+    } catch (StoreException e) {
+      // The verdict stands without this call, and a shard that fails must not hide a refusal.
+    }
+  }
+
+  private List<List<Item>> bySlot(List<Item> items) {
+    if (!cluster || items.size() == 1) {
+      return List.of(items);
+    }
+    Map<Integer, List<Item>> groups = new LinkedHashMap<>();
+    for (Item item : items) {
+      groups.computeIfAbsent(slotOf(item), slot -> new ArrayList<>()).add(item);
+    }
+    return groups.values().stream()
+        .sorted(Comparator.comparingInt(RedisStore::harmIfUndone))
+        .toList();
+  }
+
+  /** A global charge holds up everyone until it is undone, and a turn cannot always be undone. */
+  private static int harmIfUndone(List<Item> group) {
+    if (group.stream().anyMatch(item -> item.charge.key().kind().equals(Key.GLOBAL))) {
+      return 2;
+    }
+    return group.stream().anyMatch(item -> item.charge.policy().paces()) ? 1 : 0;
+  }
+
+  @Override
+  public void look(Charge charge) {
+    run(Action.LOOK, item(charge, nodeClock.getAsLong(), false)).apply();
+  }
+
+  @Override
+  public void refund(Charge charge) {
+    free(Action.REFUND, charge);
+  }
+
+  @Override
+  public void keep(Charge charge) {
+    if (charge.policy().lockoutNanos() > 0) {
+      run(Action.KEEP, item(charge, nodeClock.getAsLong(), false));
+    }
+  }
+
+  @Override
+  public void reset(Policy policy, Key key) {
+    free(Action.RESET, new Charge(policy, key, 1));
+  }
+
+  private void free(Action action, Charge charge) {
+    Item item = item(charge, nodeClock.getAsLong(), action == Action.RESET);
+    try {
+      run(action, item);
+    } finally {
+      refusals.forget(item);
+    }
+  }
+
+  private Reply run(Action action, Item item) {
+    return run(action, List.of(item), System.nanoTime() + timeoutNanos);
+  }
+
+  private Reply run(Action action, List<Item> items, long deadline) {
+    return router.run(new Call(action, items, slotOf(items.get(0)), deadline));
+  }
+
+  private int slotOf(Item item) {
+    return cluster ? JedisClusterCRC16.getSlot(item.tag) : 0;
+  }
+
+  private Item item(Charge charge, long now, boolean pardons) {
+    Terms known = terms.get(charge.policy());
+    if (known == null || !known.holdAt(now)) {
+      if (terms.size() >= MAX_POLICIES) {
+        terms.clear();
+      }
+      known = new Terms(charge.policy(), now);
+      terms.put(charge.policy(), known);
+    }
+    return new Item(charge, known, names, pardons);
+  }
+
+  @Override
+  public void close() {
+    router.close();
+  }
+}
