@@ -61,11 +61,12 @@ local function set(state, expiry, time, used, extra)
 end
 
 local function save(state)
-  if state.expiry <= now then
+  local life = (state.expiry - now + 999) / 1000 + spareMillis
+  if life < 1 then
     return call('DEL', state.key)
   end
   local head = pack(HEAD, state.expiry, state.time, state.used, state.extra)
-  local millis = string.format('%d', (state.expiry - now + 999) / 1000 + spareMillis)
+  local millis = string.format('%d', life)
   if state.older then
     call('SET', state.key, head .. state.older, 'PX', millis)
   else

@@ -1,0 +1,18 @@
+package dev.sluice.redis;
+
+import dev.sluice.redis.testing.NeedsRedis;
+import dev.sluice.redis.testing.RedisCluster;
+import dev.sluice.store.Store;
+import dev.sluice.store.StoreContract;
+import java.util.function.LongSupplier;
+import org.junit.jupiter.api.AutoClose;
+
+@NeedsRedis
+class ClusterContractTest extends StoreContract {
+  @AutoClose private static final RedisCluster CLUSTER = RedisCluster.start();
+
+  @Override
+  protected Store open(LongSupplier clock) {
+    return Stores.open(CLUSTER.url(), Stores.freshNamespace(), clock);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.sluice.redis;
+
+import static dev.sluice.redis.Stores.charge;
+import static dev.sluice.store.StoreContract.limit;
+import static dev.sluice.store.StoreContract.user;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.redis.testing.Await;
+import dev.sluice.redis.testing.NeedsRedis;
+import dev.sluice.redis.testing.RedisCluster;
+import dev.sluice.redis.testing.RedisServer;
+import dev.sluice.store.Charge;
+import dev.sluice.store.Key;
+import dev.sluice.store.Policy;
+import dev.sluice.store.Store;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.params.MigrateParams;
+import redis.clients.jedis.util.JedisClusterCRC16;
+
+@NeedsRedis
+class ClusterTest {
+  @AutoClose private static final RedisCluster CLUSTER = RedisCluster.start();
+
+  private static int slotOf(String name) {
+    return JedisClusterCRC16.getSlot(KeyNames.hash(name));
+  }
+
+  @Test
+  void countersSpreadOverTheShardsAndCloseLeavesNone() {
+    try (Store store = Stores.open(CLUSTER.url(), "spread")) {
+      IntStream.range(0, 60).forEach(i -> charge(store, limit("1/h").build(), user("u" + i)));
+    }
+    for (RedisServer master : CLUSTER.masters()) {
+      assertThat(master.<Set<String>>ask(jedis -> jedis.keys("*:spread:*"))).hasSizeBetween(10, 30);
+      Await.until("the connections are gone", () -> master.clients() == 0);
+    }
+    assertThat(Stores.threads()).isEmpty();
+  }
+
+  @Test
+  void countFollowsItsSlotToAnotherShard() {
+    Policy policy = limit("9/h").build();
+    int slot = slotOf("mover");
+    RedisServer from = CLUSTER.masterOf(slot);
+    RedisServer to = CLUSTER.masterOf((slot + 8_192) % 16_384);
+    String toId = to.ask(Jedis::clusterMyId);
+    try (Store store = Stores.open(CLUSTER.url(), "moving")) {
+      charge(store, policy, user("mover"));
+      to.tell(jedis -> jedis.clusterSetSlotImporting(slot, from.ask(Jedis::clusterMyId)));
+      from.tell(
+          jedis -> {
+            jedis.clusterSetSlotMigrating(slot, toId);
+            String[] keys = jedis.clusterGetKeysInSlot(slot, 100).toArray(String[]::new);
+            jedis.migrate(RedisServer.HOST, to.port(), 9_000, new MigrateParams(), keys);
+          });
+      assertThat(charge(store, policy, user("mover")).remaining()).isEqualTo(7);
+      Stream.of(to, from).forEach(node -> node.tell(j -> j.clusterSetSlotNode(slot, toId)));
+      assertThat(charge(store, policy, user("mover")).remaining()).isEqualTo(6);
+    }
+  }
+
+  @Test
+  void shardThatFailsHidesNoRefusalAndLeavesNoCharge() {
+    RedisServer failing = CLUSTER.masterOf(slotOf(""));
+    Key healthy =
+        user(
+            Stream.iterate("u", name -> name + "u")
+                .filter(name -> CLUSTER.masterOf(slotOf(name)) != failing)
+                .findFirst()
+                .orElseThrow());
+    Policy each = limit("1/h").named("each").build();
+    Policy global = limit("9/h").named("global").build();
+    Supplier<List<Charge>> stage =
+        () -> List.of(new Charge(each, healthy, 1), new Charge(global, new Key(Key.GLOBAL, ""), 1));
+    try (Store store = Stores.open(CLUSTER.url(), "partial")) {
+      failing.tell(jedis -> jedis.configSet("maxmemory", "1"));
+      assertThatThrownBy(() -> store.charge(stage.get())).hasMessageContaining("OOM");
+      assertThat(charge(store, each, healthy).allowed()).isTrue();
+      List<Charge> refused = stage.get();
+      store.charge(refused);
+      assertThat(refused.get(0).allowed()).isFalse();
+    } finally {
+      failing.tell(jedis -> jedis.configSet("maxmemory", "0"));
+    }
+  }
+}

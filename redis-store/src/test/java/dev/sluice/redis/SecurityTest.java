@@ -1,0 +1,98 @@
+package dev.sluice.redis;
+
+import static dev.sluice.redis.Stores.charge;
+import static dev.sluice.store.StoreContract.limit;
+import static dev.sluice.store.StoreContract.user;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.redis.testing.NeedsRedis;
+import dev.sluice.redis.testing.RedisServer;
+import dev.sluice.redis.testing.TestCertificate;
+import dev.sluice.store.Policy;
+import dev.sluice.store.Store;
+import dev.sluice.store.StoreException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@NeedsRedis
+class SecurityTest {
+  private static final Policy POLICY = limit("5/h").build();
+
+  @TempDir static Path directory;
+
+  @AutoClose private final LogLines log = new LogLines();
+
+  private static long remainingAfterOne(String url) {
+    try (Store store = Stores.open(url, "shop")) {
+      return charge(store, POLICY, user("alice")).remaining();
+    }
+  }
+
+  @Test
+  void userWithTheDocumentedRightsCountsInItsDatabase() {
+    try (RedisServer redis =
+        RedisServer.start(
+            "user app on >p@ss ~sluice:* +evalsha +script|load +time +getrange +set +setrange"
+                + " +pexpire +del +select +cluster|slots +asking")) {
+      assertThat(remainingAfterOne("redis://app:p%40ss@" + redis.address() + "/2")).isEqualTo(4);
+      assertThat(redis.<String>ask(jedis -> jedis.info("keyspace"))).contains("db2:keys=1");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "requirepass right, :hunter2@, password is wrong",
+    "requirepass right, '', needs a password",
+    "rename-command AUTH \"\", :hunter2@, unknown command"
+  })
+  void failedLoginSaysSoWithoutThePassword(String config, String login, String reason) {
+    try (RedisServer redis = RedisServer.start(config)) {
+      assertThatThrownBy(() -> remainingAfterOne("redis://" + login + redis.address()))
+          .isInstanceOf(StoreException.class)
+          .hasMessageContaining(reason)
+          .hasMessageNotContaining("hunter2");
+      assertThat(log.lines()).singleElement().asString().contains(reason).doesNotContain("hunter2");
+    }
+  }
+
+  @Test
+  void tlsNeedsTrustedCertificate() throws Exception {
+    TestCertificate certificate = TestCertificate.create(directory, "ip:" + RedisServer.HOST);
+    try (RedisServer redis = RedisServer.startTls(certificate)) {
+      String url = "rediss://" + redis.address();
+      assertThat(remainingAfterOne(url + "?ca-file=" + certificate.pem())).isEqualTo(4);
+      assertThatThrownBy(() -> remainingAfterOne(url)).hasMessageContaining("certification path");
+    }
+  }
+
+  @Test
+  void tlsRefusesTrustedCertificateForAnotherName() throws Exception {
+    TestCertificate certificate = TestCertificate.create(directory, "dns:other.test");
+    try (RedisServer redis = RedisServer.startTls(certificate)) {
+      String url = "rediss://" + redis.address() + "?ca-file=" + certificate.pem();
+      assertThatThrownBy(() -> remainingAfterOne(url))
+          .isInstanceOf(StoreException.class)
+          .hasMessageContaining("subject alternative names");
+    }
+  }
+
+  @Test
+  void clientCertificateComesFromTheJvmsKeyStore() throws Exception {
+    TestCertificate certificate = TestCertificate.create(directory, "ip:" + RedisServer.HOST);
+    try (RedisServer redis = RedisServer.startTls(certificate, "tls-auth-clients yes")) {
+      String url = "rediss://" + redis.address() + "?ca-file=" + certificate.pem();
+      assertThatThrownBy(() -> remainingAfterOne(url)).isInstanceOf(StoreException.class);
+      System.setProperty("javax.net.ssl.keyStore", certificate.keyStore().toString());
+      System.setProperty("javax.net.ssl.keyStorePassword", TestCertificate.PASSWORD);
+      assertThat(remainingAfterOne(url)).isEqualTo(4);
+    } finally {
+      System.clearProperty("javax.net.ssl.keyStore");
+      System.clearProperty("javax.net.ssl.keyStorePassword");
+    }
+  }
+}

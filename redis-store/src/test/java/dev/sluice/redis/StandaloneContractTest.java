@@ -1,0 +1,18 @@
+package dev.sluice.redis;
+
+import dev.sluice.redis.testing.NeedsRedis;
+import dev.sluice.redis.testing.RedisServer;
+import dev.sluice.store.Store;
+import dev.sluice.store.StoreContract;
+import java.util.function.LongSupplier;
+import org.junit.jupiter.api.AutoClose;
+
+@NeedsRedis
+class StandaloneContractTest extends StoreContract {
+  @AutoClose private static final RedisServer REDIS = RedisServer.start();
+
+  @Override
+  protected Store open(LongSupplier clock) {
+    return Stores.open(REDIS.url(), Stores.freshNamespace(), clock);
+  }
+}
