@@ -196,9 +196,9 @@ public abstract class StoreContract {
   void waitOfYearCountsDown() {
     Policy policy = limit("5/365d").build();
     verdicts(policy, 5);
-    assertThat(charge(policy).retryAfter()).isEqualTo(ofSeconds(31_536_000));
+    assertThat(charge(policy).retryAfter()).isEqualTo(ofDays(365));
     at(30 * 86_400);
-    assertThat(charge(policy).retryAfter()).isEqualTo(ofSeconds(28_944_000));
+    assertThat(charge(policy).retryAfter()).isEqualTo(ofDays(335));
   }
 
   @Test
@@ -208,7 +208,7 @@ public abstract class StoreContract {
     assertThat(verdicts(policy, 5)).isEqualTo("AAAAA");
     at(61 * 60);
     assertThat(verdicts(policy, 5)).isEqualTo("DDDDD");
-    assertThat(charge(policy).retryAfter()).isEqualTo(ofSeconds(3_480));
+    assertThat(charge(policy).retryAfter()).isEqualTo(ofMinutes(58));
   }
 
   @ParameterizedTest
@@ -464,9 +464,9 @@ public abstract class StoreContract {
   void lockoutStartsAtTheFirstRefusalAndIsNotExtended() {
     Policy policy = limit("3/min").lockout(ofMinutes(15)).build();
     assertThat(verdicts(policy, 3)).isEqualTo("AAA");
-    assertThat(charge(policy).retryAfter()).isEqualTo(ofSeconds(900));
+    assertThat(charge(policy).retryAfter()).isEqualTo(ofMinutes(15));
     at(120);
-    assertThat(charge(policy).retryAfter()).isEqualTo(ofSeconds(780));
+    assertThat(charge(policy).retryAfter()).isEqualTo(ofMinutes(13));
     assertThat(charge(policy, BOB, 1).allowed()).isTrue();
     at(901);
     assertThat(charge(policy).allowed()).isTrue();

@@ -37,8 +37,14 @@ final class Connector {
 
   /** Closes a connection without flushing it, and so without waiting or failing. */
   static void discard(@Nullable Connection connection) {
+    if (connection == null) {
+      return;
+    }
     try {
-      if (connection != null) {
+      try {
+        // Closing a TLS socket may wait as long as a read would, for the other side's goodbye.
+        connection.setSoTimeout(1);
+      } finally {
         connection.forceDisconnect();
       }
     } catch (IOException | JedisException e) {

@@ -15,7 +15,6 @@ import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Protocol;
 import redis.clients.jedis.exceptions.JedisDataException;
-import redis.clients.jedis.exceptions.JedisException;
 
 /** Asks the Sentinels, or a cluster's nodes, which master serves which slots. For one thread. */
 final class Discovery implements AutoCloseable {
@@ -53,7 +52,7 @@ final class Discovery implements AutoCloseable {
         }
         Jedis jedis = new Jedis(open);
         return url.mode() == RedisUrl.Mode.SENTINEL ? master(jedis) : shards(jedis, informant);
-      } catch (JedisException | ClassCastException | IndexOutOfBoundsException e) {
+      } catch (RuntimeException e) {
         problem = "Redis at " + informant + " failed: " + Health.reason(e);
         askAnother();
       }

@@ -21,7 +21,7 @@ public final class RedisCluster implements AutoCloseable {
               "cluster-port " + busPort,
               "cluster-node-timeout " + nodeTimeoutMillis,
               "cluster-replica-validity-factor 0");
-      long epoch = i + 1;
+      long epoch = i + 1L;
       node.tell(jedis -> jedis.clusterSetConfigEpoch(epoch));
       if (i < SHARDS) {
         int[] range = {firstSlot(i), firstSlot(i + 1) - 1};
