@@ -13,6 +13,7 @@
   <modules>
     <module>filter-core</module>
     <module>servlet-filter</module>
+    <module>jaxrs-feature</module>
     <module>redis-store</module>
     <module>examples</module>
     <module>benchmarks</module>
@@ -21,6 +22,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <jersey.version>4.0.2</jersey.version>
+    <resteasy.version>7.0.6.Final</resteasy.version>
     <jetty.version>12.1.15</jetty.version>
     <tomcat.version>11.0.29</tomcat.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
@@ -40,6 +43,10 @@
       </dependency>
       <dependency>
         <groupId>dev.sluice</groupId>
+        <artifactId>sluice-jaxrs-feature</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <artifactId>sluice-redis-store</artifactId>
         <version>${project.version}</version>
       </dependency>
