@@ -16,6 +16,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <jersey3.version>3.1.11</jersey3.version>
     <port>8080</port>
   </properties>
 
@@ -33,6 +34,23 @@
     </dependency>
 
     <!-- For the demo and the recipes, and left out of the WAR. -->
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-jaxrs-feature</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.glassfish.jersey.containers</groupId>
+      <artifactId>jersey-container-servlet</artifactId>
+      <version>${jersey.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.glassfish.jersey.inject</groupId>
+      <artifactId>jersey-hk2</artifactId>
+      <version>${jersey.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.eclipse.jetty.ee11</groupId>
       <artifactId>jetty-ee11-annotations</artifactId>
@@ -69,6 +87,30 @@
     </dependency>
 
     <dependency>
+      <groupId>org.glassfish.jersey.containers</groupId>
+      <artifactId>jersey-container-grizzly2-http</artifactId>
+      <version>${jersey.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.glassfish.jersey.containers</groupId>
+      <artifactId>jersey-container-jdk-http</artifactId>
+      <version>${jersey.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.glassfish.jersey.containers</groupId>
+      <artifactId>jersey-container-jetty-http</artifactId>
+      <version>${jersey.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.eclipse.jetty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>io.rest-assured</groupId>
       <artifactId>rest-assured</artifactId>
       <version>6.3.0</version>
@@ -89,6 +131,91 @@
           <execution>
             <id>default-war</id>
             <phase>process-classes</phase>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The runtimes that cannot share a class path with the other tests. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <useModulePath>false</useModulePath>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+        </configuration>
+        <executions>
+          <execution>
+            <id>jersey-3</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>FeatureOnJersey3IT</include>
+              </includes>
+              <classpathDependencyExcludes>
+                <exclude>org.glassfish.jersey.*:*</exclude>
+                <exclude>org.glassfish.hk2*:*</exclude>
+                <exclude>jakarta.ws.rs:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.glassfish.jersey.containers</groupId>
+                  <artifactId>jersey-container-servlet</artifactId>
+                  <version>${jersey3.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.glassfish.jersey.inject</groupId>
+                  <artifactId>jersey-hk2</artifactId>
+                  <version>${jersey3.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+          <execution>
+            <id>grizzly</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>FeatureOnGrizzlyIT</include>
+              </includes>
+              <classpathDependencyExcludes>
+                <exclude>jakarta.servlet:*</exclude>
+                <exclude>org.apache.tomcat.embed:*</exclude>
+                <exclude>org.eclipse.jetty*:*</exclude>
+                <exclude>dev.sluice:sluice-servlet-filter</exclude>
+              </classpathDependencyExcludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>resteasy</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>FeatureOnResteasyIT</include>
+              </includes>
+              <classpathDependencyExcludes>
+                <exclude>org.glassfish.jersey.*:*</exclude>
+                <exclude>org.glassfish.hk2*:*</exclude>
+                <exclude>org.glassfish.grizzly:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.jboss.resteasy</groupId>
+                  <artifactId>resteasy-core</artifactId>
+                  <version>${resteasy.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+          <execution>
+            <id>verify</id>
+            <goals>
+              <goal>verify</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

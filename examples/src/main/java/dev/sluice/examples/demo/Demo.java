@@ -1,13 +1,18 @@
 package dev.sluice.examples.demo;
 
+import dev.sluice.examples.jersey.ShopApplication;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.handler.ContextHandlerCollection;
+import org.glassfish.jersey.servlet.ServletContainer;
 
-/** Serves the example WAR on Jetty, on loopback only, and prints what to try. */
+/**
+ * Serves the example WAR and the Jersey example on Jetty, on loopback only, and prints what to try.
+ */
 public final class Demo {
   // Held, because the logging framework forgets the level of a logger that nobody holds.
   private static final java.util.logging.Logger JETTY_LOG =
@@ -30,6 +35,11 @@ public final class Demo {
 
         # Three for each key, and ten for the address whatever the key
         curl -s -o /dev/null -w '%{http_code}\\n' -H 'X-Api-Key: alice' 'URL/api-key?[1-4]'
+
+        # Jersey: three a minute by an annotation, two for each product, and no limit at all
+        curl -s -o /dev/null -w '%{http_code} %header{x-ratelimit-remaining} left\\n' 'URL/jersey/products?[1-4]'
+        curl -s -o /dev/null -w '%{http_code} %{url}\\n' 'URL/jersey/products/{1,1,1,2}'
+        curl -i URL/jersey/products/health
       """;
 
   private Demo() {}
@@ -46,8 +56,10 @@ public final class Demo {
   public static Server start(Path war, int port) throws Exception {
     WebAppContext webApp = new WebAppContext(war.toString(), "/");
     webApp.setThrowUnavailableOnStartupException(true);
+    ServletContextHandler jersey = new ServletContextHandler("/jersey");
+    jersey.addServlet(new ServletContainer(new ShopApplication()), "/*").setInitOrder(1);
     Server server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
-    server.setHandler(new ContextHandlerCollection(webApp));
+    server.setHandler(new ContextHandlerCollection(webApp, jersey));
     server.start();
     return server;
   }
