@@ -1,0 +1,23 @@
+package dev.sluice.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.examples.demo.Demo;
+import dev.sluice.examples.harness.Deploying;
+import dev.sluice.examples.harness.Running;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.eclipse.jetty.server.Server;
+import org.junit.jupiter.api.Test;
+
+class JerseyDemoTest extends Deploying {
+  @Test
+  void theDemoServesTheJerseyExampleBesideTheWar() throws Exception {
+    Server server = Demo.start(Path.of("target", "sluice-example.war"), 0);
+    app = new Running(server.getURI().getPort(), "/jersey", server::stop);
+    assertThat(app.statuses(4, "/products")).containsExactly(200, 200, 200, 429);
+    assertThat(Stream.of(1, 1, 1, 2).map(id -> app.status("/products/" + id)))
+        .containsExactly(200, 200, 429, 200);
+    assertThat(app.statuses(31, "/products/health")).containsOnly(200);
+  }
+}
