@@ -156,6 +156,8 @@
                 <exclude>org.glassfish.jersey.*:*</exclude>
                 <exclude>org.glassfish.hk2*:*</exclude>
                 <exclude>jakarta.ws.rs:*</exclude>
+                <exclude>jakarta.annotation:*</exclude>
+                <exclude>jakarta.validation:*</exclude>
               </classpathDependencyExcludes>
               <additionalClasspathDependencies>
                 <dependency>
@@ -201,12 +203,22 @@
                 <exclude>org.glassfish.jersey.*:*</exclude>
                 <exclude>org.glassfish.hk2*:*</exclude>
                 <exclude>org.glassfish.grizzly:*</exclude>
+                <exclude>jakarta.activation:*</exclude>
+                <exclude>jakarta.annotation:*</exclude>
+                <exclude>jakarta.validation:*</exclude>
+                <exclude>jakarta.xml.bind:*</exclude>
               </classpathDependencyExcludes>
               <additionalClasspathDependencies>
                 <dependency>
                   <groupId>org.jboss.resteasy</groupId>
                   <artifactId>resteasy-core</artifactId>
                   <version>${resteasy.version}</version>
+                  <exclusions>
+                    <exclusion>
+                      <groupId>jakarta.servlet</groupId>
+                      <artifactId>*</artifactId>
+                    </exclusion>
+                  </exclusions>
                 </dependency>
               </additionalClasspathDependencies>
             </configuration>

@@ -35,6 +35,13 @@
       <artifactId>jersey-server</artifactId>
       <version>${jersey.version}</version>
       <scope>provided</scope>
+      <exclusions>
+        <!-- It has no module name, which Maven warns of, and nothing here needs it. -->
+        <exclusion>
+          <groupId>org.glassfish.hk2</groupId>
+          <artifactId>osgi-resource-locator</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.glassfish.grizzly</groupId>
