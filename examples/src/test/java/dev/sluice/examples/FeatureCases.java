@@ -62,7 +62,7 @@ abstract class FeatureCases extends HttpCases {
   }
 
   @Test
-  void eachAnnotationIsOneCounterAndAMethodsReplacesItsClasss() throws Exception {
+  void eachAnnotationIsOneCounterAndAMethodOverridesItsClass() throws Exception {
     deploy(application().with(Orders.class));
     assertThat(statusesOf("/orders/1", "/orders", "/orders/2")).containsExactly(200, 200, 429);
     assertThat(statusesOf("/orders/own", "/orders/own/", "/orders;x=1/own", "/orders/own"))
@@ -78,6 +78,7 @@ abstract class FeatureCases extends HttpCases {
 
     assertThat(app.statuses(2, "/orders/dear/a")).containsOnly(200);
     app.get("/orders/dear/%61").then().statusCode(429).header(RETRY_AFTER, "30");
+    assertThat(app.status("/orders/dear/a;x=1")).isEqualTo(429);
     assertThat(app.status("/orders/dear/b")).isEqualTo(200);
   }
 
