@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("serial") // Never serialized.
 class Table extends Mutex implements State {
-  static final int MIN_CAPACITY = 4;
+  // Every probe ends at an empty slot. With fewer, one key over a load of 0.8 would fill the last.
+  static final int MIN_CAPACITY = 8;
 
   private static final int EXPIRY = 1;
   private static final int TIME = 2;
