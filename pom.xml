@@ -47,6 +47,7 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.sluice</groupId>
         <artifactId>sluice-redis-store</artifactId>
         <version>${project.version}</version>
       </dependency>
