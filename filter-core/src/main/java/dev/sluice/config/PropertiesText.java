@@ -35,6 +35,8 @@ final class PropertiesText {
         String source = file + ", line " + (at + 1);
         StringBuilder entry = new StringBuilder();
         at = gather(lines, at, entry);
+        // At the very end of its input, the JDK takes an ISO-8859-1 letter for cut-off UTF-8.
+        entry.append('\n');
         try {
           PropertyResourceBundle one =
               new PropertyResourceBundle(
