@@ -7,6 +7,7 @@ import dev.sluice.net.Client;
 import dev.sluice.net.Proxies;
 import dev.sluice.rule.Paths;
 import dev.sluice.rule.Subject;
+import dev.sluice.store.Key;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +77,12 @@ public abstract class Exchange implements Subject, Proxies.Headers {
 
   @Override
   public final String clientNetwork() {
-    return client().network();
+    return clientKey().value();
+  }
+
+  @Override
+  public final Key clientKey() {
+    return client().key();
   }
 
   @Override

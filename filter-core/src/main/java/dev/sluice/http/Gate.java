@@ -28,9 +28,13 @@ public final class Gate {
   private final Site site;
   private final Map<String, Rule> declared = new ConcurrentHashMap<>();
 
+  final LimitHeaders limitHeaders = new LimitHeaders();
+  final Refusals refusals;
+
   public Gate(Configuration configuration, Site site) {
     this.configuration = configuration;
     this.site = site;
+    this.refusals = new Refusals(configuration.responses());
   }
 
   public Configuration configuration() {

@@ -9,14 +9,15 @@ final class LimitHeaders {
   static final String NAMES =
       "Retry-After, X-RateLimit-Limit, X-RateLimit-Remaining, X-RateLimit-Reset, RateLimit, RateLimit-Policy";
 
-  private LimitHeaders() {}
+  private final Memo<String> remainders = new Memo<>(Long::toString);
+  private final Memo<String> resets = new Memo<>(Long::toString);
 
-  static void writeXRateLimit(RuleCharge charge, Reply reply) {
+  void writeXRateLimit(RuleCharge charge, Reply reply) {
     long from = charge.gate.responses().resetAsEpoch() ? charge.decidedAt() : 0;
     reply.setHeader("X-RateLimit-Limit", requireNonNull(charge.meter()).capacityText());
-    reply.setHeader("X-RateLimit-Remaining", Long.toString(charge.remaining()));
+    reply.setHeader("X-RateLimit-Remaining", remainders.of(charge.remaining()));
     reply.setHeader(
-        "X-RateLimit-Reset", Long.toString(Durations.ceilSeconds(from + charge.resetNanos())));
+        "X-RateLimit-Reset", resets.of(Durations.ceilSeconds(from + charge.resetNanos())));
   }
 
   /** Draft 10 of the IETF's RateLimit fields. A rule's name needs no escaping in them. */

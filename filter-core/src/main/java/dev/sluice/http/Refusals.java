@@ -13,11 +13,19 @@ import java.util.Map;
 final class Refusals {
   private static final String HTML = "text/html;charset=utf-8";
 
-  private Refusals() {}
+  private final Responses settings;
+  private final Memo<Refusal> forPrograms;
+  private final Memo<Refusal> forBrowsers;
 
-  static Refusal of(RuleCharge charge, Request request) {
+  Refusals(Responses settings) {
+    this.settings = settings;
+    this.forPrograms = new Memo<>(seconds -> standard(settings.status(), seconds, false));
+    this.forBrowsers = new Memo<>(seconds -> standard(settings.status(), seconds, true));
+  }
+
+  Refusal of(RuleCharge charge, Request request) {
     Refusal standard = standard(charge, request);
-    RefusalWriter writer = charge.gate.responses().writer();
+    RefusalWriter writer = settings.writer();
     try {
       return writer == null ? standard : requireNonNull(writer.write(request, charge, standard));
     } catch (RuntimeException e) {
@@ -30,13 +38,25 @@ final class Refusals {
     }
   }
 
-  private static Refusal standard(RuleCharge charge, Request request) {
-    Responses settings = charge.gate.responses();
-    int status = charge.unavailable() ? 503 : settings.status();
+  private Refusal standard(RuleCharge charge, Request request) {
     long seconds =
         charge.canEverPass()
             ? Math.max(1, Durations.ceilSeconds(charge.retryAfter().toNanos()))
             : 0;
+    String accept = request.header("Accept");
+    boolean browser = accept != null && accept.contains("text/html");
+    Refusal refusal =
+        charge.unavailable()
+            ? standard(503, seconds, browser)
+            : (browser ? forBrowsers : forPrograms).of(seconds);
+    String body = refusal.body();
+    return settings.body().isPresent() && body != null
+        ? refusal.withBody(refusal.contentType(), body.replace("{rule}", charge.rule()))
+        : refusal;
+  }
+
+  /** {@code seconds} is 0 if no wait helps. */
+  private Refusal standard(int status, long seconds, boolean browser) {
     Map<String, String> headers =
         seconds > 0
             ? Map.of("Cache-Control", "no-store", "Retry-After", Long.toString(seconds))
@@ -46,23 +66,18 @@ final class Refusals {
     }
     if (settings.body().isPresent()) {
       String template = settings.body().get();
-      String body =
-          template
-              .replace("{retry-after}", Long.toString(seconds))
-              .replace("{rule}", charge.rule());
       return new Refusal(
           status,
           headers,
           withCharset(settings.contentType().orElseGet(() -> typeOf(template))),
-          body);
+          template.replace("{retry-after}", Long.toString(seconds)));
     }
-    String title = charge.unavailable() ? "Service Unavailable" : "Too Many Requests";
+    String title = status == 503 ? "Service Unavailable" : "Too Many Requests";
     String detail =
         seconds > 0
             ? "Try again in " + seconds + " s."
             : "This request costs more than the limit allows.";
-    String accept = request.header("Accept");
-    if (settings.contentType().isEmpty() && accept != null && accept.contains("text/html")) {
+    if (browser && settings.contentType().isEmpty()) {
       String page =
           "<!DOCTYPE html>\n<html lang=\"en\"><title>"
               + title

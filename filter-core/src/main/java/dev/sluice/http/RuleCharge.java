@@ -32,7 +32,7 @@ final class RuleCharge extends Charge implements Decision {
   }
 
   private void report(Outcome outcome) {
-    gate.monitor().decided(tally, outcome, this, decidedAt());
+    gate.monitor().decided(tally, outcome, this);
   }
 
   /** Whether a client may be told of this charge: it is enforced, and a limit answered. */

@@ -157,7 +157,7 @@ public final class Visit {
     if (origin != null) {
       Cors.allow(origin, reply);
     }
-    Refusal refusal = Refusals.of(charge, request);
+    Refusal refusal = charge.gate.refusals.of(charge, request);
     refusal.headers().forEach(reply::setHeader);
     return refusal;
   }
@@ -188,7 +188,7 @@ public final class Visit {
     }
     if (xRateLimit != null && xRateLimit != inXRateLimit) {
       inXRateLimit = xRateLimit;
-      LimitHeaders.writeXRateLimit(xRateLimit, reply);
+      xRateLimit.gate.limitHeaders.writeXRateLimit(xRateLimit, reply);
     }
     if (ietf != null && ietf != inIetf) {
       inIetf = ietf;

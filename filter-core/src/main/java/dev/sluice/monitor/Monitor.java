@@ -3,6 +3,7 @@ package dev.sluice.monitor;
 import dev.sluice.Decision;
 import dev.sluice.RateLimitListener;
 import dev.sluice.RateLimitListener.Outcome;
+import dev.sluice.store.Charge;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,13 +43,13 @@ public final class Monitor {
     return tally(rule);
   }
 
-  public void decided(Tally tally, Outcome outcome, Decision decision, long now) {
+  public <C extends Charge & Decision> void decided(Tally tally, Outcome outcome, C decision) {
     tally.adder(outcome).increment();
     if (outcome == Outcome.REFUSED || outcome == Outcome.WOULD_REFUSE) {
-      mostRefused.add(decision.rule(), decision.client());
+      mostRefused.add(decision);
       refusalLog.noteRefusal();
     }
-    refusalLog.writeIfDue(now);
+    refusalLog.writeIfDue(decision.decidedAt());
     if (!listeners.isEmpty()) {
       tell(listener -> listener.onDecision(outcome, decision));
     }

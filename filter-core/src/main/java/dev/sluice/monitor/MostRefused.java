@@ -1,17 +1,23 @@
 package dev.sluice.monitor;
 
+import dev.sluice.store.Charge;
+import dev.sluice.store.KeyHash;
+import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * The clients refused most, in a fixed number of places. A newcomer takes the place of the least
- * refused and inherits its rank (the Space-Saving method), so a heavy client cannot be crowded out.
+ * The clients refused most, in a fixed number of places. A newcomer raises the rank of the least
+ * refused, and takes its place with a chance of one in that rank (unbiased Space-Saving). So a
+ * heavy client cannot be crowded out, and a flood of light ones is seldom even put into words.
  */
 public final class MostRefused {
-  private static final int PLACES = 32;
+  private static final int SHOWN = 32;
+  private static final int GROUPS = 64;
+  private static final int PLACES = 4;
 
   /**
    * A client under a rule.
@@ -20,54 +26,62 @@ public final class MostRefused {
    */
   public record Entry(String rule, String client, long refusals) {}
 
-  private record Who(String rule, String client) {}
+  /** The few places that a client can take, under one lock. */
+  private static final class Group {
+    final long[] hashes = new long[PLACES];
+    final long[] ranks = new long[PLACES];
+    final long[] refusals = new long[PLACES];
+    final String[] rules = new String[PLACES];
+    final String[] clients = new String[PLACES];
 
-  private static final class Place {
-    Who who;
-    long rank;
-    long refusals;
+    synchronized void add(long hash, Charge charge) {
+      int least = 0;
+      for (int i = 0; i < PLACES; i++) {
+        if (hashes[i] == hash) {
+          ranks[i]++;
+          refusals[i]++;
+          return;
+        }
+        least = ranks[i] < ranks[least] ? i : least;
+      }
+      if (ThreadLocalRandom.current().nextDouble() * ++ranks[least] < 1) {
+        hashes[least] = hash;
+        refusals[least] = 1;
+        rules[least] = charge.rule();
+        clients[least] = charge.client();
+      }
+    }
 
-    Place(Who who) {
-      this.who = who;
+    synchronized void addTo(List<Entry> entries) {
+      for (int i = 0; i < PLACES; i++) {
+        if (refusals[i] > 0) {
+          entries.add(new Entry(rules[i], clients[i], refusals[i]));
+        }
+      }
     }
   }
 
-  private final Map<Who, Place> byWho = new HashMap<>();
-  private final List<Place> places = new ArrayList<>();
+  private final KeyHash keyHash = new KeyHash(new SecureRandom());
+  private final Group[] groups = new Group[GROUPS];
 
-  MostRefused() {}
-
-  synchronized void add(String rule, String client) {
-    Who who = new Who(rule, client);
-    Place place = byWho.get(who);
-    if (place == null) {
-      place = vacate(who);
-      byWho.put(who, place);
-    }
-    place.rank++;
-    place.refusals++;
+  MostRefused() {
+    Arrays.setAll(groups, i -> new Group());
   }
 
-  private Place vacate(Who who) {
-    if (places.size() < PLACES) {
-      places.add(new Place(who));
-      return places.get(places.size() - 1);
-    }
-    Place least = places.get(0);
-    for (Place place : places) {
-      least = place.rank < least.rank ? place : least;
-    }
-    byWho.remove(least.who);
-    least.who = who;
-    least.refusals = 0;
-    return least;
+  void add(Charge charge) {
+    long hash = keyHash.of(charge);
+    groups[(int) hash & (GROUPS - 1)].add(hash, charge);
   }
 
   /** The most refused first. */
-  public synchronized List<Entry> entries() {
-    return places.stream()
-        .map(place -> new Entry(place.who.rule, place.who.client, place.refusals))
+  public List<Entry> entries() {
+    List<Entry> entries = new ArrayList<>();
+    for (Group group : groups) {
+      group.addTo(entries);
+    }
+    return entries.stream()
         .sorted(Comparator.comparingLong(Entry::refusals).reversed())
+        .limit(SHOWN)
         .toList();
   }
 }

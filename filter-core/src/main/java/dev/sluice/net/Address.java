@@ -32,14 +32,6 @@ public record Address(long high, long low) implements Comparable<Address> {
     return bits >= 64 ? 0 : -1L >>> Math.max(0, bits);
   }
 
-  /** The address as a key: IPv4 as it is, and IPv6 as its network of so many bits. */
-  public String network(int ipv6Prefix) {
-    if (isIpv4() || ipv6Prefix == 128) {
-      return toString();
-    }
-    return first(ipv6Prefix).ipv6Text().append('/').append(ipv6Prefix).toString();
-  }
-
   @Override
   public int compareTo(Address other) {
     int order = Long.compareUnsigned(high, other.high);
@@ -58,10 +50,10 @@ public record Address(long high, long low) implements Comparable<Address> {
           + "."
           + (low & 255);
     }
-    return ipv6Text().toString();
+    return ipv6Text();
   }
 
-  private StringBuilder ipv6Text() {
+  private String ipv6Text() {
     int gapEnd = -1;
     int gapLength = 1;
     for (int i = 0, zeros = 0; i < 8; i++) {
@@ -87,7 +79,7 @@ public record Address(long high, long low) implements Comparable<Address> {
         }
       }
     }
-    return text;
+    return text.toString();
   }
 
   private int group(int index) {

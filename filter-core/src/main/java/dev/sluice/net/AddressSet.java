@@ -1,7 +1,6 @@
 package dev.sluice.net;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 
@@ -24,11 +23,15 @@ public final class AddressSet {
 
   private record Range(Address first, Address last) {}
 
-  private final Address[] firsts;
+  // Halves with the sign bit flipped, so that they order as signed numbers. The high halves of the
+  // first addresses decide most steps of a search, so they lie together.
+  private final long[] highs;
+  private final long[] lows;
   private final Address[] lasts;
 
   private AddressSet(List<Range> ranges) {
-    this.firsts = ranges.stream().map(Range::first).toArray(Address[]::new);
+    this.highs = ranges.stream().mapToLong(r -> r.first.high() ^ Long.MIN_VALUE).toArray();
+    this.lows = ranges.stream().mapToLong(r -> r.first.low() ^ Long.MIN_VALUE).toArray();
     this.lasts = ranges.stream().map(Range::last).toArray(Address[]::new);
   }
 
@@ -81,12 +84,19 @@ public final class AddressSet {
   }
 
   public boolean isEmpty() {
-    return firsts.length == 0;
+    return lasts.length == 0;
   }
 
+  @SuppressWarnings("ShortCircuitBoolean") // No step of the search can be predicted.
   public boolean contains(Address address) {
-    int found = Arrays.binarySearch(firsts, address);
-    int before = found >= 0 ? found : -found - 2;
-    return before >= 0 && address.compareTo(lasts[before]) <= 0;
+    long high = address.high() ^ Long.MIN_VALUE;
+    long low = address.low() ^ Long.MIN_VALUE;
+    // The last range that starts at or before the address.
+    int found = -1;
+    for (int left = highs.length + 1; left > 1; left -= left / 2) {
+      int at = found + left / 2;
+      found = highs[at] < high | (highs[at] == high & lows[at] <= low) ? at : found;
+    }
+    return found >= 0 && address.compareTo(lasts[found]) <= 0;
   }
 }

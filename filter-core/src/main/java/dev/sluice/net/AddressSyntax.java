@@ -47,8 +47,7 @@ final class AddressSyntax {
     return at == to || (portAllowed && isPortOrEnd(text, at, to)) ? bits : -1;
   }
 
-  private static @Nullable Address ipv6(String text, int from, int end) {
-    int to = find(text, '%', from, end);
+  private static @Nullable Address ipv6(String text, int from, int to) {
     long high = 0;
     long low = 0;
     // The groups before "::", once it has been met.
@@ -66,6 +65,13 @@ final class AddressSyntax {
       long value = 0;
       for (int digit; at < to && at < start + 4 && (digit = hex(text.charAt(at))) >= 0; at++) {
         value = (value << 4) | digit;
+      }
+      if (at < to && text.charAt(at) != ':') {
+        // A zone may follow the last group, or "::".
+        to = find(text, '%', at, to);
+        if (to == start && head == groups) {
+          break;
+        }
       }
       int width = 16;
       if (at < to && text.charAt(at) == '.') {

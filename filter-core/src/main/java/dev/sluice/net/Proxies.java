@@ -1,5 +1,6 @@
 package dev.sluice.net;
 
+import dev.sluice.store.Key;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,8 @@ public final class Proxies {
   }
 
   // A valve may put a client's own text in the peer's place. All such text is one client.
-  private static final Client UNKNOWN = new Client(new Address(0, 0), "unknown", false, true);
+  private static final Client UNKNOWN =
+      new Client(new Address(0, 0), new Key(Key.ADDRESS, "unknown"), false, true);
 
   private final AddressSet trusted;
   private final String header;
@@ -31,10 +33,14 @@ public final class Proxies {
     return header;
   }
 
-  /** Returns an address in its form as a key, and any other text as it is. */
-  public String asKey(String text) {
-    Address address = Address.parse(text);
-    return address == null ? text : address.network(ipv6Prefix);
+  /** The key that an address means, or a network as the logs show it; null for any other text. */
+  public @Nullable Key keyOf(String text) {
+    Address address = Address.parse(text.replaceFirst("/\\d{1,3}$", ""));
+    return address == null ? null : keyOf(address);
+  }
+
+  private Key keyOf(Address address) {
+    return new Key(Key.ADDRESS, Network.of(address, ipv6Prefix));
   }
 
   public Client clientOf(@Nullable String peerText, Headers headers) {
@@ -44,9 +50,7 @@ public final class Proxies {
       return UNKNOWN;
     }
     if (!trusted.contains(address)) {
-      String network =
-          peerText != null && isPlainIpv4(peerText) ? peerText : address.network(ipv6Prefix);
-      return new Client(address, network, true, true);
+      return new Client(address, keyOf(address), true, true);
     }
     List<String> lines = headers.headerLines(header);
     for (int i = lines.size() - 1; i >= 0; i--) {
@@ -65,14 +69,6 @@ public final class Proxies {
   }
 
   private Client forwarded(Address address, boolean wellForwarded) {
-    return new Client(address, address.network(ipv6Prefix), wellForwarded, false);
-  }
-
-  /** Whether text that is known to be an address is already its key, as nearly every peer's is. */
-  private static boolean isPlainIpv4(String text) {
-    return !text.isEmpty()
-        && text.charAt(0) > ' '
-        && text.charAt(text.length() - 1) > ' '
-        && text.indexOf(':') < 0;
+    return new Client(address, keyOf(address), wellForwarded, false);
   }
 }

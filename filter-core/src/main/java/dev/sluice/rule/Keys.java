@@ -3,7 +3,6 @@ package dev.sluice.rule;
 import dev.sluice.algorithm.Label;
 import dev.sluice.monitor.Log;
 import dev.sluice.monitor.Tally;
-import dev.sluice.net.Address;
 import dev.sluice.net.Proxies;
 import dev.sluice.store.Key;
 import java.util.ArrayList;
@@ -52,7 +51,7 @@ public final class Keys {
         return new Key(source.kind(), value);
       }
     }
-    return new Key(Key.ADDRESS, request.clientNetwork());
+    return request.clientKey();
   }
 
   private Key combinedOf(Subject request, Log log) {
@@ -86,23 +85,23 @@ public final class Keys {
         boolean address =
             !combined
                 || (parts.size() < sources.size() && sources.get(parts.size()) == Source.ADDRESS);
-        parts.add(address ? proxies.asKey(value.strip()) : value.strip());
+        Key network = address ? proxies.keyOf(value.strip()) : null;
+        parts.add(network != null ? network.value() : value.strip());
       }
       return List.of(combine(COMBINED, parts));
     }
     String value = values.get(0).strip();
-    Key address = new Key(Key.ADDRESS, proxies.asKey(value));
-    boolean isAddress = Address.parse(value.replaceFirst("/\\d{1,3}$", "")) != null;
+    Key address = proxies.keyOf(value);
     Set<Key> keys = new LinkedHashSet<>();
     for (Source source : combined ? sources.subList(0, 1) : sources) {
       if (source != Source.ADDRESS) {
         keys.add(new Key(source.kind(), value));
       } else {
         // The application's own text under an address rule must not be shown as an address is.
-        keys.add(isAddress ? address : new Key(Key.GIVEN, value));
+        keys.add(address != null ? address : new Key(Key.GIVEN, value));
       }
     }
-    if (isAddress) {
+    if (address != null) {
       keys.add(address);
     }
     return List.copyOf(keys);

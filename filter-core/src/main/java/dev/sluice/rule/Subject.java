@@ -2,6 +2,7 @@ package dev.sluice.rule;
 
 import dev.sluice.Request;
 import dev.sluice.net.AddressSet;
+import dev.sluice.store.Key;
 import org.jspecify.annotations.Nullable;
 
 /** A request as rules see it. */
@@ -11,6 +12,9 @@ public interface Subject extends Request {
 
   /** A variable of the matched JAX-RS resource's path. */
   @Nullable String pathParameter(String name);
+
+  /** The key of {@link #clientNetwork}. */
+  Key clientKey();
 
   /** Whether the client is in a set, and there is no doubt that its address is its own. */
   boolean isSurelyIn(AddressSet addresses);

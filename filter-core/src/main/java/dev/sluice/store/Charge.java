@@ -21,7 +21,7 @@ public class Charge extends Claim {
 
   // A key's fields, so that the key itself need not reach the heap.
   final Label kind;
-  final String value;
+  final Object identity;
   final @Nullable String owner;
 
   // The memory store's notes, between locking and charging.
@@ -40,7 +40,7 @@ public class Charge extends Claim {
     super(cost);
     this.policy = policy;
     this.kind = key.kind();
-    this.value = key.value();
+    this.identity = key.identity();
     this.owner = key.owner();
   }
 
@@ -49,7 +49,7 @@ public class Charge extends Claim {
   }
 
   public final Key key() {
-    return new Key(kind, value, owner);
+    return new Key(kind, identity, owner);
   }
 
   /** Promises a call of {@link #refund} or {@link #keep}. A lockout then starts at the keep. */

@@ -1,30 +1,110 @@
 package dev.sluice.store;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.algorithm.Label;
+import java.util.Random;
+
 /**
  * SipHash-1-3 under a secret seed, so that a client can neither aim at a slot nor collide with
- * another's key. The message is the text's UTF-16 code units.
+ * another's key. The message is eight bytes of scope and then the key.
  */
-final class KeyHash {
+public final class KeyHash {
+  // Mixed into the scope, so that keys that are encoded differently cannot spell one message.
+  private static final long WIDE_TEXT = 1;
+  private static final long BITS = 2;
+
   private final long seed0;
   private final long seed1;
+
+  public KeyHash(Random seeds) {
+    this(seeds.nextLong(), seeds.nextLong());
+  }
 
   KeyHash(long seed0, long seed1) {
     this.seed0 = seed0;
     this.seed1 = seed1;
   }
 
-  /** Hashes the eight bytes of {@code scope}, then the text. */
+  /** Hashes a charge's rule and key. */
+  public long of(Charge charge) {
+    return of(charge.policy(), charge.kind, charge.identity);
+  }
+
+  long of(Policy policy, Label kind, Object identity) {
+    long scope = policy.rule().id() + Long.rotateLeft(kind.id(), 32);
+    return identity instanceof String text ? of(scope, text) : of(scope, (Key.Bits) identity);
+  }
+
+  /** Nearly all keys are ISO-8859-1, which packs eight letters to a word. Others go as UTF-8. */
   long of(long scope, String text) {
-    long v0 = seed0 ^ 0x736f6d6570736575L;
-    long v1 = seed1 ^ 0x646f72616e646f6dL;
-    long v2 = seed0 ^ 0x6c7967656e657261L;
-    long v3 = seed1 ^ 0x7465646279746573L;
+    Sip sip = new Sip(seed0, seed1);
+    sip.absorb(scope);
     int length = text.length();
-    int words = length / 4;
-    // One round each for the scope, the whole words and the last word, then three to finish.
-    long word = scope;
-    for (int round = 0; round < words + 5; round++) {
+    int letters = 0;
+    long word = 0;
+    int at = 0;
+    for (; at + 8 <= length; at += 8) {
+      word = 0;
+      for (int i = 0; i < 8; i++) {
+        char letter = text.charAt(at + i);
+        letters |= letter;
+        word |= (long) letter << (8 * i);
+      }
+      sip.absorb(word);
+    }
+    word = (Long.BYTES + (long) length) << 56;
+    for (int i = 0; i < 7 && at + i < length; i++) {
+      char letter = text.charAt(at + i);
+      letters |= letter;
+      word |= (long) letter << (8 * i);
+    }
+    if (letters > 0xff) {
+      return of(scope ^ WIDE_TEXT, new String(text.getBytes(UTF_8), ISO_8859_1));
+    }
+    sip.absorb(word);
+    return sip.finish();
+  }
+
+  /** The length is fixed, so it needs no word of its own. */
+  private long of(long scope, Key.Bits bits) {
+    Sip sip = new Sip(seed0, seed1);
+    sip.absorb(scope ^ BITS);
+    sip.absorb(bits.high());
+    sip.absorb(bits.low());
+    return sip.finish();
+  }
+
+  /** The state of one hash. It never escapes, so the JIT keeps it in registers. */
+  private static final class Sip {
+    private long v0;
+    private long v1;
+    private long v2;
+    private long v3;
+
+    Sip(long seed0, long seed1) {
+      v0 = seed0 ^ 0x736f6d6570736575L;
+      v1 = seed1 ^ 0x646f72616e646f6dL;
+      v2 = seed0 ^ 0x6c7967656e657261L;
+      v3 = seed1 ^ 0x7465646279746573L;
+    }
+
+    void absorb(long word) {
       v3 ^= word;
+      round();
+      v0 ^= word;
+    }
+
+    long finish() {
+      v2 ^= 0xff;
+      round();
+      round();
+      round();
+      return v0 ^ v1 ^ v2 ^ v3;
+    }
+
+    private void round() {
       v0 += v1;
       v2 += v3;
       v1 = Long.rotateLeft(v1, 13) ^ v0;
@@ -34,31 +114,6 @@ final class KeyHash {
       v1 = Long.rotateLeft(v1, 17) ^ v2;
       v3 = Long.rotateLeft(v3, 21) ^ v0;
       v2 = Long.rotateLeft(v2, 32);
-      v0 ^= word;
-      if (round < words) {
-        word = wordAt(text, round * 4);
-      } else if (round == words) {
-        word = lastWord(text, words * 4);
-      } else {
-        v2 ^= round == words + 1 ? 0xff : 0;
-        word = 0;
-      }
     }
-    return v0 ^ v1 ^ v2 ^ v3;
-  }
-
-  private static long wordAt(String text, int at) {
-    return text.charAt(at)
-        | ((long) text.charAt(at + 1) << 16)
-        | ((long) text.charAt(at + 2) << 32)
-        | ((long) text.charAt(at + 3) << 48);
-  }
-
-  private static long lastWord(String text, int at) {
-    long word = (Long.BYTES + 2L * text.length()) << 56;
-    for (int i = at; i < text.length(); i++) {
-      word |= (long) text.charAt(i) << (16 * (i - at));
-    }
-    return word;
   }
 }

@@ -42,7 +42,7 @@ public final class MemoryStore implements Store {
 
   MemoryStore(long maxBytes, int stripeCount, @Nullable LongSupplier clock, Random seeds) {
     this.clock = clock == null ? new SystemClock() : () -> checked(clock.getAsLong());
-    this.keyHash = new KeyHash(seeds.nextLong(), seeds.nextLong());
+    this.keyHash = new KeyHash(seeds);
     this.stripes = new Stripe[stripeCount];
     Arrays.setAll(stripes, i -> new Stripe(maxBytes / stripeCount, census));
   }
@@ -78,7 +78,7 @@ public final class MemoryStore implements Store {
       chargeAll(List.of(charge));
       return;
     }
-    long hash = hash(charge);
+    long hash = keyHash.of(charge);
     Stripe stripe = stripeOf(hash);
     long now;
     stripe.lock();
@@ -105,7 +105,7 @@ public final class MemoryStore implements Store {
     BitSet needed = new BitSet(stripes.length);
     for (int i = 0; i < count; i++) {
       Charge charge = charges.get(i);
-      charge.hash = hash(charge);
+      charge.hash = keyHash.of(charge);
       charge.pardon = pardonOf(charge);
       needed.set(indexOf(charge.hash));
     }
@@ -149,7 +149,7 @@ public final class MemoryStore implements Store {
   public void look(Charge charge) {
     long pardon = pardonOf(charge);
     locked(
-        hash(charge),
+        keyHash.of(charge),
         (stripe, hash, now) -> {
           charge.markDecided(now);
           Account.check(stripe, hash, pardon, charge, now, true);
@@ -158,26 +158,26 @@ public final class MemoryStore implements Store {
 
   @Override
   public void refund(Charge charge) {
-    locked(hash(charge), (stripe, hash, now) -> Account.refund(stripe, hash, charge, now));
+    locked(keyHash.of(charge), (stripe, hash, now) -> Account.refund(stripe, hash, charge, now));
   }
 
   @Override
   public void keep(Charge charge) {
     long pardon = pardonOf(charge);
     locked(
-        hash(charge),
+        keyHash.of(charge),
         (stripe, hash, now) -> Account.keep(stripe, hash, pardon, charge.policy(), now));
   }
 
   @Override
   public void reset(Policy policy, Key key) {
     locked(
-        hash(policy, key.kind(), key.value()),
+        keyHash.of(policy, key.kind(), key.identity()),
         (stripe, hash, now) -> Account.clear(stripe, hash, policy));
     if (policy.lockoutNanos() > 0) {
       // Hashes cannot be searched by owner, so leave a stamp that the owner's lockouts will see.
       locked(
-          hash(policy, PARDON, key.value()) | 1,
+          keyHash.of(policy, PARDON, key.value()) | 1,
           (stripe, hash, now) -> {
             boolean found = stripe.seek(hash);
             stripe.set(now + policy.lockoutNanos(), Math.max(now, stripe.time()) + 1, 0, 0);
@@ -191,7 +191,7 @@ public final class MemoryStore implements Store {
     if (charge.owner == null || charge.policy().lockoutNanos() == 0) {
       return 0;
     }
-    long hash = hash(charge.policy(), PARDON, charge.owner) | 1;
+    long hash = keyHash.of(charge.policy(), PARDON, charge.owner) | 1;
     Stripe stripe = stripeOf(hash);
     stripe.lock();
     try {
@@ -247,14 +247,6 @@ public final class MemoryStore implements Store {
     } finally {
       stripe.unlock();
     }
-  }
-
-  private long hash(Charge charge) {
-    return hash(charge.policy(), charge.kind, charge.value);
-  }
-
-  private long hash(Policy policy, Label kind, String value) {
-    return keyHash.of(policy.rule().id() + Long.rotateLeft(kind.id(), 32), value);
   }
 
   private Stripe stripeOf(long hash) {

@@ -96,7 +96,11 @@ final class Stripe extends Table {
 
   /** Neighbouring slots are a random sample, because the hash is secret. */
   private void evict(long spared, long now) {
-    int slot = ThreadLocalRandom.current().nextInt(capacity());
+    // Starting at an empty slot would favour keys that follow a gap, and long runs would only grow.
+    int slot;
+    do {
+      slot = ThreadLocalRandom.current().nextInt(capacity());
+    } while (keyAt(slot) == 0);
     int victim = slot;
     long lowest = Long.MAX_VALUE;
     for (int seen = 0; seen < SAMPLE; slot = after(slot)) {

@@ -95,7 +95,8 @@ class AddressTest {
     "128, 2001:db8:aaaa:bbbb:cccc::1"
   })
   void groupsIpv6ByItsPrefix(int prefix, String network) {
-    assertThat(Address.parse("2001:db8:aaaa:bbbb:cccc::1").network(prefix)).isEqualTo(network);
+    assertThat(Network.of(Address.parse("2001:db8:aaaa:bbbb:cccc::1"), prefix).toString())
+        .isEqualTo(network);
   }
 
   @ParameterizedTest
