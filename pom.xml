@@ -15,6 +15,7 @@
     <module>servlet-filter</module>
     <module>jaxrs-feature</module>
     <module>redis-store</module>
+    <module>micrometer-metrics</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>
@@ -25,6 +26,7 @@
     <jersey.version>4.0.2</jersey.version>
     <resteasy.version>7.0.6.Final</resteasy.version>
     <jetty.version>12.1.15</jetty.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <tomcat.version>11.0.29</tomcat.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
   </properties>
@@ -49,6 +51,11 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-redis-store</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-micrometer-metrics</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -18,6 +18,9 @@ public interface RateLimitListener {
     WOULD_REFUSE
   }
 
+  /** A filter or feature is starting. Each such call is followed by one of {@link #onStop}. */
+  default void onStart() {}
+
   /** A rule decided. */
   default void onDecision(Outcome outcome, Decision decision) {}
 

@@ -29,6 +29,7 @@ public final class Engine implements AutoCloseable {
   private final Application application;
   private final Sources sources;
   private final Configuration initial;
+  private final List<RateLimitListener> listeners;
   private final Backend backend;
   private final Site site;
   private final Map<String, Declaration> declarations = new LinkedHashMap<>();
@@ -43,7 +44,7 @@ public final class Engine implements AutoCloseable {
     ConfigFile file = sources.file();
     byte[] bytes = file == null ? new byte[0] : file.read();
     this.initial = sources.read(bytes);
-    List<RateLimitListener> listeners = listeners(code, host.classLoader());
+    this.listeners = listeners(code, host.classLoader());
     this.backend = application.join(this, initial);
     Monitor monitor = new Monitor(new Log(host.name(), backend.local::now), listeners);
     this.site =
@@ -74,6 +75,7 @@ public final class Engine implements AutoCloseable {
   private void open(Host host) {
     toRelease.push(() -> application.leave(this, backend));
     toRelease.push(() -> site.monitor().stop(backend.local.now()));
+    listeners.forEach(this::tellOfStart);
     announce("started", initial);
     if (initial.jmx()) {
       toRelease.push(new Management(this, site.monitor(), backend.local).register(host));
@@ -82,6 +84,15 @@ public final class Engine implements AutoCloseable {
       toRelease.push(watcher.start("sluice-reload-" + host.name()));
     }
     application.started(this);
+  }
+
+  private void tellOfStart(RateLimitListener listener) {
+    try {
+      listener.onStart();
+    } catch (Throwable e) {
+      Log log = site.monitor().log();
+      log.recurring("the listener " + listener.getClass().getName() + " failed", e);
+    }
   }
 
   /** The listeners given in code, and those on the class path that are of another class. */
