@@ -1,5 +1,6 @@
 package dev.sluice.examples.harness;
 
+import dev.sluice.redis.RedisStoreProvider;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -10,6 +11,7 @@ import org.apache.catalina.LifecycleState;
 import org.apache.catalina.core.StandardContext;
 import org.apache.catalina.startup.Tomcat;
 import org.apache.tomcat.util.scan.StandardJarScanner;
+import org.eclipse.jetty.ee.webapp.WebAppClassLoader;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
 import org.eclipse.jetty.server.Server;
 
@@ -19,6 +21,7 @@ public enum Container implements Platform {
     @Override
     public Running deploy(Path war) throws Exception {
       WebAppContext webApp = new WebAppContext(war.toString(), CONTEXT_PATH);
+      webApp.setClassLoader(new WebAppClassLoader(new ContainerLoader(), webApp));
       webApp.setThrowUnavailableOnStartupException(true);
       webApp.setAttribute(
           "org.eclipse.jetty.containerInitializerExclusionPattern", FOREIGN_INITIALIZERS);
@@ -72,6 +75,9 @@ public enum Container implements Platform {
     } else {
       war.sluice("default", settings).authentication();
     }
+    if (settings.getOrDefault("store", "").startsWith("redis")) {
+      war.library(RedisStoreProvider.class);
+    }
     return deploy(war.servlets().packed());
   }
 
@@ -99,7 +105,7 @@ public enum Container implements Platform {
     StandardContext context = new StandardContext();
     context.setPath(CONTEXT_PATH);
     context.setDocBase(war.toAbsolutePath().toString());
-    context.setParentClassLoader(Container.class.getClassLoader());
+    context.setParentClassLoader(new ContainerLoader());
     context.setContainerSciFilter(FOREIGN_INITIALIZERS);
     context.setFailCtxIfServletStartFails(true);
     context.addLifecycleListener(new org.apache.catalina.startup.ContextConfig());

@@ -1,0 +1,11 @@
+package dev.sluice.examples;
+
+import dev.sluice.examples.harness.Container;
+import dev.sluice.examples.harness.Platform;
+
+class FilterOnRedisTest extends RedisCases {
+  @Override
+  protected Platform platform() {
+    return Container.TOMCAT;
+  }
+}
