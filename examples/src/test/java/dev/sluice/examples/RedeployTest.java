@@ -26,6 +26,7 @@ import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.catalina.Context;
 import org.apache.catalina.loader.WebappClassLoaderBase;
 import org.apache.catalina.startup.Tomcat;
@@ -58,6 +59,7 @@ class RedeployTest {
 
   private final PrometheusMeterRegistry prometheus =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final Set<Thread> earlierThreads = Thread.getAllStackTraces().keySet();
   private RedisServer redis;
   private Tomcat tomcat;
   private Running app;
@@ -176,9 +178,10 @@ class RedeployTest {
         });
   }
 
-  /** Sluice's threads, and any other that an application started. */
-  private static List<String> threads() {
+  /** Sluice's threads, and any other that this test's applications started. */
+  private List<String> threads() {
     return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> !earlierThreads.contains(thread))
         .filter(
             thread ->
                 thread.getName().startsWith("sluice")
