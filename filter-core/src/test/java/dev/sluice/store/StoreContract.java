@@ -480,6 +480,27 @@ public abstract class StoreContract {
     assertThat(verdicts(policy, 3)).isEqualTo("AAD");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"2/s, 3/h", "2/s, 3/calendar-month"})
+  void trippingShortLimitRenewsNoLongerOne(String limits) {
+    Policy policy = limit(limits).lockout(ofMinutes(1)).build();
+    assertThat(verdicts(policy, 3)).isEqualTo("AAD");
+    assertThat(charge(policy, ALICE, 2).retryAfter()).isGreaterThan(ofMinutes(59));
+    at(60);
+    assertThat(verdicts(policy, 2)).isEqualTo("AD");
+  }
+
+  @Test
+  void endOfLockoutRenewsNoQuota() {
+    Policy policy = limit("2/calendar-day").lockout(ofMinutes(1)).build();
+    assertThat(verdicts(policy, 2)).isEqualTo("AA");
+    assertThat(charge(policy).retryAfter()).isEqualTo(Duration.ofHours(14));
+    at(60);
+    assertThat(charge(policy).allowed()).isFalse();
+    at(14 * 3_600);
+    assertThat(verdicts(policy, 3)).isEqualTo("AAD");
+  }
+
   @Test
   void onlyTheRulesOwnRefusalOfPossibleCostLocksOut() {
     Policy policy = limit("1/min").lockout(ofMinutes(15)).build();

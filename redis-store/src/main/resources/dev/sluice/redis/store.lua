@@ -321,31 +321,60 @@ local function pardonStamp(charge)
   return charge.owned and stateOf(charge, #charge.policy + 2).time or 0
 end
 
-local function clear(charge)
-  for i = 1, #charge.policy + (charge.policy.lockout > 0 and 1 or 0) do
-    set(stateOf(charge, i), 0, 0, 0, 0)
+local function reachOf(meter)
+  return meter.kind == QUOTA and NEVER or math.ceil(meter.period / 1000000)
+end
+
+local function clear(charge, reach)
+  for i, meter in ipairs(charge.policy) do
+    if reachOf(meter) <= reach then
+      set(stateOf(charge, i), 0, 0, 0, 0)
+    end
+  end
+  if charge.policy.lockout > 0 then
+    set(lockoutOf(charge), 0, 0, 0, 0)
   end
 end
 
 -- The time left of a lockout. One that has ended or been pardoned is cleared on the way.
 local function lockedFor(charge)
   local lockout = lockoutOf(charge)
-  if now < lockout.expiry then
-    if now < lockout.time and pardonStamp(charge) <= lockout.extra then
-      return lockout.time - now
-    end
-    clear(charge)
+  if now >= lockout.expiry then
+    return 0
+  elseif now >= lockout.time then
+    clear(charge, lockout.used)
+  elseif pardonStamp(charge) > lockout.extra then
+    clear(charge, NEVER)
+  else
+    return lockout.time - now
   end
   return 0
 end
 
-local function lock(charge)
+-- Starts a lockout if a counter has no room for the cost.
+local function lock(charge, cost)
   local ending = now + charge.policy.lockout
-  local expiry = ending
-  for i = 1, #charge.policy do
+  local expiry, reach = ending, -1
+  for i, meter in ipairs(charge.policy) do
+    if not meter.decide(meter, stateOf(charge, i), cost, NEVER, false) then
+      reach = max(reach, meter.kind == QUOTA and 0 or reachOf(meter))
+    end
     expiry = max(expiry, stateOf(charge, i).expiry)
   end
-  set(lockoutOf(charge), expiry, ending, 0, pardonStamp(charge))
+  if reach >= 0 then
+    set(lockoutOf(charge), expiry, ending, reach, pardonStamp(charge))
+  end
+end
+
+local function waitBeyondReach(charge)
+  local longest = 0
+  for i, meter in ipairs(charge.policy) do
+    if reachOf(meter) > lockoutOf(charge).used then
+      local _, wait = meter.decide(meter, stateOf(charge, i), charge.cost, NEVER, false)
+      longest = max(longest, wait)
+    end
+  end
+  return longest < NEVER and longest or 0
 end
 
 local replies = {pack('>d', now)}
@@ -370,9 +399,10 @@ local function check(charge, mayLock)
   local room, wait = decide(charge, false)
   if lockout > 0 then
     if mayLock and locked == 0 and not room and wait < NEVER and not charge.settledLater then
-      lock(charge)
+      lock(charge, charge.cost)
       locked = lockout
     end
+    locked = locked > 0 and max(locked, waitBeyondReach(charge)) or 0
     replies[#replies + 1] = pack('>d', locked)
   end
   return wait == 0 and locked == 0
@@ -392,16 +422,12 @@ end
 
 local function keep(charge)
   if lockedFor(charge) == 0 then
-    for i, meter in ipairs(charge.policy) do
-      if not meter.decide(meter, stateOf(charge, i), 1, NEVER, false) then
-        return lock(charge)
-      end
-    end
+    lock(charge, 1)
   end
 end
 
 local function reset(charge)
-  clear(charge)
+  clear(charge, NEVER)
   if charge.owned then
     local pardon = stateOf(charge, #charge.policy + 2)
     set(pardon, now + charge.policy.lockout, max(now, pardon.time) + 1, 0, 0)
