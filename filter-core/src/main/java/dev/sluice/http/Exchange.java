@@ -88,16 +88,20 @@ public abstract class Exchange implements Subject, Proxies.Headers {
   @Override
   public final boolean isSurelyIn(AddressSet addresses) {
     Client known = client();
-    // A forwarding header from a peer that is not trusted means that it may be a forgotten proxy.
     return addresses.contains(known.address())
-        && known.wellForwarded()
-        && !(known.direct() && isForwarded());
+        && switch (known.origin()) {
+          case FORWARDED -> true;
+          case DOUBTFUL -> false;
+          // A forwarding header that went unread means that the peer is a proxy, set up wrongly.
+          case PEER, TRUSTED_PEER -> !isForwarded();
+        };
   }
 
   /** Whether the request has the configured forwarding header, or one of the usual ones. */
   final boolean isForwarded() {
     return header(requireNonNull(proxies).header()) != null
         || header("X-Forwarded-For") != null
+        || header("X-Real-IP") != null
         || header("Forwarded") != null;
   }
 

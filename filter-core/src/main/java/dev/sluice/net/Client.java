@@ -7,13 +7,23 @@ import dev.sluice.store.Key;
  *
  * @param address the client's address
  * @param key what counts as this client
- * @param wellForwarded false if the address may be a proxy's, because the chain had a bad entry or
- *     the container gave text that is no address
- * @param direct whether the address is that of a peer that is not trusted
+ * @param origin how the address was found
  */
-public record Client(Address address, Key key, boolean wellForwarded, boolean direct) {
+public record Client(Address address, Key key, Origin origin) {
+  /** Where a client's address came from. */
+  public enum Origin {
+    /** A peer that is not trusted. */
+    PEER,
+    /** A trusted peer that named no client. */
+    TRUSTED_PEER,
+    /** A trusted proxy's header. */
+    FORWARDED,
+    /** The last good hop before a bad entry, or a stand-in for a peer that is no address. */
+    DOUBTFUL
+  }
+
   /** Whether the peer could well be a proxy that the configuration forgot. */
   public boolean isUntrustedPrivatePeer() {
-    return direct && AddressSet.PRIVATE.contains(address);
+    return origin == Origin.PEER && AddressSet.PRIVATE.contains(address);
   }
 }

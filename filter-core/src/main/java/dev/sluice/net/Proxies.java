@@ -1,5 +1,6 @@
 package dev.sluice.net;
 
+import dev.sluice.net.Client.Origin;
 import dev.sluice.store.Key;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ public final class Proxies {
 
   // A valve may put a client's own text in the peer's place. All such text is one client.
   private static final Client UNKNOWN =
-      new Client(new Address(0, 0), new Key(Key.ADDRESS, "unknown"), false, true);
+      new Client(new Address(0, 0), new Key(Key.ADDRESS, "unknown"), Origin.DOUBTFUL);
 
   private final AddressSet trusted;
   private final String header;
@@ -49,26 +50,31 @@ public final class Proxies {
     if (address == null) {
       return UNKNOWN;
     }
-    if (!trusted.contains(address)) {
-      return new Client(address, keyOf(address), true, true);
-    }
-    List<String> lines = headers.headerLines(header);
+    return trusted.contains(address)
+        ? behind(address, headers.headerLines(header))
+        : client(address, Origin.PEER);
+  }
+
+  private Client behind(Address proxy, List<String> lines) {
+    Address address = proxy;
+    Origin origin = Origin.TRUSTED_PEER;
     for (int i = lines.size() - 1; i >= 0; i--) {
       for (Hops hops = new Hops(lines.get(i), rfc7239); hops.hasNext(); ) {
         Address hop = hops.next();
         if (hop == null) {
-          return forwarded(address, false);
+          return client(address, Origin.DOUBTFUL);
         }
         address = hop;
+        origin = Origin.FORWARDED;
         if (!trusted.contains(address)) {
-          return forwarded(address, true);
+          return client(address, origin);
         }
       }
     }
-    return forwarded(address, true);
+    return client(address, origin);
   }
 
-  private Client forwarded(Address address, boolean wellForwarded) {
-    return new Client(address, keyOf(address), wellForwarded, false);
+  private Client client(Address address, Origin origin) {
+    return new Client(address, keyOf(address), origin);
   }
 }

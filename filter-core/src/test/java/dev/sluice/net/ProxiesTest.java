@@ -39,7 +39,7 @@ class ProxiesTest {
       String header, String line, String address, boolean wellForwarded) {
     Client client = client(header, "10.0.0.1", line);
     assertThat(client.address()).hasToString(address);
-    assertThat(client.wellForwarded()).isEqualTo(wellForwarded);
+    assertThat(client.origin() == Client.Origin.FORWARDED).isEqualTo(wellForwarded);
   }
 
   @Test
@@ -55,6 +55,6 @@ class ProxiesTest {
     assertThat(client("X-Forwarded-For", null).address()).hasToString("127.0.0.1");
     assertThat(client("X-Forwarded-For", "nonsense", "203.0.113.7"))
         .isEqualTo(client("X-Forwarded-For", "other nonsense"))
-        .matches(client -> !client.wellForwarded());
+        .matches(client -> client.origin() == Client.Origin.DOUBTFUL);
   }
 }
