@@ -4,16 +4,12 @@ import dev.sluice.algorithm.Claim;
 import dev.sluice.monitor.Log;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a request costs under a rule. */
 public final class Costs {
   /** More than any limit. */
   private static final long TOO_DEAR = Integer.MAX_VALUE;
-
-  private static final Pattern NUMBER = Pattern.compile("\\+?0*+([1-9]\\d*+)(\\.0++)?");
 
   private final long usual;
   private final PathIndex<Long> byPath = new PathIndex<>();
@@ -26,7 +22,7 @@ public final class Costs {
     this.usual = usual;
     this.highestFixed = byPath.values().stream().reduce(usual, Math::max);
     this.source = source;
-    this.failure = "rule " + rule + " got no whole number of at least 1 as a cost, so it charges 1";
+    this.failure = "rule " + rule + " got no number above 0 as a cost, so it charges 1";
     byPath.forEach(this.byPath::put);
   }
 
@@ -47,12 +43,19 @@ public final class Costs {
     if (text == null) {
       return usual;
     }
-    Matcher number = NUMBER.matcher(text);
-    if (!number.matches()) {
-      log.recurring(failure, null);
-      return usual;
+    double cost = Math.ceil(numberIn(text));
+    if (cost >= 1) {
+      return cost > Claim.MAX_COST ? TOO_DEAR : (long) cost;
     }
-    long cost = number.group(1).length() > 7 ? TOO_DEAR : Long.parseLong(number.group(1));
-    return cost > Claim.MAX_COST ? TOO_DEAR : cost;
+    log.recurring(failure, null);
+    return usual;
+  }
+
+  private static double numberIn(String text) {
+    try {
+      return Double.parseDouble(text);
+    } catch (NumberFormatException e) {
+      return Double.NaN;
+    }
   }
 }

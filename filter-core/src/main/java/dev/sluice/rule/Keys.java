@@ -62,9 +62,7 @@ public final class Keys {
       absent = (absent << 1) | (value == null ? 1 : 0);
       parts.add(value == null ? request.clientNetwork() : value);
     }
-    // Which parts the address stands in for is part of the kind, so no client can pose as it.
-    return combine(
-        absent == 0 ? COMBINED : new Label("combined:" + absent, COMBINED.id() + absent), parts);
+    return combine(absent, parts);
   }
 
   /**
@@ -80,15 +78,7 @@ public final class Keys {
       return given(List.of("all"), proxies);
     }
     if (values.size() > 1) {
-      List<String> parts = new ArrayList<>();
-      for (String value : values) {
-        boolean address =
-            !combined
-                || (parts.size() < sources.size() && sources.get(parts.size()) == Source.ADDRESS);
-        Key network = address ? proxies.keyOf(value.strip()) : null;
-        parts.add(network != null ? network.value() : value.strip());
-      }
-      return List.of(combine(COMBINED, parts));
+      return givenParts(values, proxies);
     }
     String value = values.get(0).strip();
     Key address = proxies.keyOf(value);
@@ -107,7 +97,28 @@ public final class Keys {
     return List.copyOf(keys);
   }
 
-  private static Key combine(Label kind, List<String> parts) {
+  /** The parts as they are given, and then with each address standing in for an absent part. */
+  private List<Key> givenParts(List<String> values, Proxies proxies) {
+    List<String> plain = new ArrayList<>();
+    List<String> standingIn = new ArrayList<>();
+    long absent = 0;
+    for (int i = 0; i < values.size(); i++) {
+      String value = values.get(i).strip();
+      Key network = proxies.keyOf(value);
+      String grouped = network == null ? value : network.value();
+      boolean address = !combined || (i < sources.size() && sources.get(i) == Source.ADDRESS);
+      plain.add(address ? grouped : value);
+      standingIn.add(grouped);
+      absent = (absent << 1) | (network != null && !address ? 1 : 0);
+    }
+    return absent == 0
+        ? List.of(combine(0, plain))
+        : List.of(combine(0, plain), combine(absent, standingIn));
+  }
+
+  private static Key combine(long absent, List<String> parts) {
+    // Which parts the address stands in for is part of the kind, so no client can pose as it.
+    Label kind = absent == 0 ? COMBINED : new Label("combined:" + absent, COMBINED.id() + absent);
     StringBuilder value = new StringBuilder();
     for (String part : parts) {
       value.append(part.length()).append(':').append(part);

@@ -51,7 +51,10 @@ class RulesTest extends EngineFixture {
     "' 007 ', 3",
     "0, 9",
     "-3, 9",
-    "2.5, 9",
+    "2.5, 7",
+    "0.1, 9",
+    "1.0E7, 10",
+    "Infinity, 10",
     "NaN, 9",
     "lots, 9",
     "1000001, 10",
@@ -121,6 +124,8 @@ class RulesTest extends EngineFixture {
     assertThat(new Call("/").with("A", "x").with("B", "1:y").through(engine).status())
         .isEqualTo(200);
     assertThat(new Call("/").with("A", "x").through(engine).status()).isEqualTo(429);
+    engine.application().limits().reset("filter", "x", "203.0.113.7");
+    assertThat(new Call("/").with("A", "x").through(engine).status()).isEqualTo(200);
   }
 
   public static final class Everyone implements Function<Request, String> {
@@ -154,6 +159,19 @@ class RulesTest extends EngineFixture {
         };
     assertThat(Stream.of("10.9.9.9", "junk", "10.9.9.9, 192.0.2.1").map(remaining))
         .containsExactly(null, "8", "8");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"X-Forwarded-For, 8", "X-Real-IP, 8", "Forwarded, 8", "Accept,"})
+  void aTrustedProxyThatNamesItsClientInAnotherHeaderIsNotExempt(String header, String remaining) {
+    start(
+        "limit = 9/min",
+        "exempt = private",
+        "trusted-proxies = 10.0.0.1",
+        "client-ip-header = CF-Connecting-IP");
+    Call call = new Call("/").with(header, "192.0.2.1");
+    call.peer = "10.0.0.1";
+    assertThat(call.through(engine).remaining()).isEqualTo(remaining);
   }
 
   @Test
