@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds one rule from its settings, and checks that they make sense together. */
@@ -73,7 +74,14 @@ final class RuleReader {
             plans -> {
               checkUse(plans, costs, refunded);
               return new Rule(
-                  scope, keys, costs, plans, refunded, settings.headers(), meaning(plans));
+                  scope,
+                  keys,
+                  costs,
+                  plans,
+                  refunded,
+                  settings.headers(),
+                  meaning(plans),
+                  functions());
             });
   }
 
@@ -176,7 +184,7 @@ final class RuleReader {
           "a leaky bucket's turn is never refunded; leave the setting out, or use another algorithm");
     }
     long dearest = costs.highestFixed();
-    if (!plans.hasUnlimited()
+    if (plans.unlimited().isEmpty()
         && policies.stream()
             .allMatch(p -> p.meters().stream().anyMatch(m -> m.capacity() < dearest))) {
       section.fault(
@@ -196,18 +204,33 @@ final class RuleReader {
                         + policy.meters().stream()
                             .map(Meter::toString)
                             .collect(Collectors.joining(", "))));
+    plans.unlimited().forEach(plan -> parts.add("plan " + plan + " unlimited"));
     parts.add("key " + keys);
     parts.addAll(section.shown(List.of("plan", "cost", "refund", "lockout")));
+    if (slices != Scheme.DEFAULT_SLICES) {
+      parts.add("slices " + slices);
+    }
     if (settings.dryRun()) {
       parts.add("dry run");
     }
     return String.join("; ", parts);
   }
 
+  private List<String> functions() {
+    return Stream.of("key", "plan", "cost")
+        .map(this::code)
+        .map(function -> function == null ? "" : function.getClass().getName())
+        .toList();
+  }
+
   private @Nullable Source function(String setting) {
-    Setting found = section.find(setting);
-    Function<Request, ?> function = found == null ? null : found.function();
+    Function<Request, ?> function = code(setting);
     return function == null ? null : Source.function(function);
+  }
+
+  private @Nullable Function<Request, ?> code(String setting) {
+    Setting found = section.find(setting);
+    return found == null ? null : found.function();
   }
 
   private static long lockout(String text) {

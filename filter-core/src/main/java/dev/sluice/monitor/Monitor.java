@@ -60,6 +60,10 @@ public final class Monitor {
     tell(listener -> listener.onStoreFailure(rule, cause));
   }
 
+  public void start() {
+    tell(RateLimitListener::onStart);
+  }
+
   public void stop(long now) {
     refusalLog.writeIfDue(now + Log.INTERVAL_NANOS);
     tell(RateLimitListener::onStop);

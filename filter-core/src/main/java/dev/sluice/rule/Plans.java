@@ -3,6 +3,7 @@ package dev.sluice.rule;
 import dev.sluice.monitor.Log;
 import dev.sluice.store.Policy;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -35,8 +36,11 @@ public final class Plans {
     return all;
   }
 
-  public boolean hasUnlimited() {
-    return byName.containsValue(Optional.empty());
+  public List<String> unlimited() {
+    return byName.entrySet().stream()
+        .filter(plan -> plan.getValue().isEmpty())
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   boolean needsApplication() {

@@ -5,6 +5,7 @@ import dev.sluice.monitor.Tally;
 import dev.sluice.store.Key;
 import java.util.BitSet;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 
 /** One named limit on some requests. */
@@ -16,6 +17,7 @@ public final class Rule {
   private final BitSet refunded;
   private final EnumSet<HeaderStyle> headers = EnumSet.noneOf(HeaderStyle.class);
   private final String meaning;
+  private final List<String> functions;
   private final boolean needsApplication;
 
   /**
@@ -23,6 +25,7 @@ public final class Rule {
    *
    * @param refunded the statuses whose charge is given back
    * @param meaning all that decides how it counts, in one spelling
+   * @param functions the classes of its functions, which that spelling cannot tell apart
    */
   public Rule(
       Scope scope,
@@ -31,7 +34,8 @@ public final class Rule {
       Plans plans,
       BitSet refunded,
       Set<HeaderStyle> headers,
-      String meaning) {
+      String meaning,
+      List<String> functions) {
     this.scope = scope;
     this.keys = keys;
     this.costs = costs;
@@ -39,6 +43,7 @@ public final class Rule {
     this.refunded = refunded;
     this.headers.addAll(headers);
     this.meaning = meaning;
+    this.functions = functions;
     this.needsApplication =
         keys.has(Source.Origin.APPLICATION) || costs.needsApplication() || plans.needsApplication();
   }
@@ -92,7 +97,7 @@ public final class Rule {
 
   /** Whether two rules of one name count alike, whichever requests they apply to. */
   public boolean countsLike(Rule other) {
-    return meaning.equals(other.meaning);
+    return meaning.equals(other.meaning) && functions.equals(other.functions);
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.sluice.config.Configuration;
 import dev.sluice.http.AppLimits;
 import dev.sluice.http.Gate;
 import dev.sluice.rule.Rule;
+import dev.sluice.rule.RuleSet;
 import dev.sluice.store.StoreSettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,11 +47,11 @@ public final class Application {
   }
 
   /** Finds or opens the store for a configuration. */
-  synchronized Backend join(Object user, Configuration configuration) {
+  synchronized Backend join(Engine user, Configuration configuration) {
     StoreSettings settings = configuration.store();
     Backend chosen = null;
     for (Backend backend : backends) {
-      Optional<Rule> clash = backend.clashWith(configuration.rules());
+      Optional<Rule> clash = backend.clashWith(configuration.rules(), other -> true);
       if (clash.isPresent()
           && backend.counts().equals(List.of(settings.url(), settings.namespace()))) {
         throw new ConfigurationException(
@@ -71,8 +72,30 @@ public final class Application {
     return chosen;
   }
 
-  void started(Engine engine) {
+  /**
+   * Takes note of an engine's new rules. Those who read the same file are about to follow.
+   *
+   * @throws ConfigurationException if a rule would share its count with one that differs
+   */
+  synchronized void reloading(Engine engine, Backend own, RuleSet rules) {
+    Optional<Rule> clash =
+        backends.stream()
+            .filter(backend -> backend.counts().equals(own.counts()))
+            .flatMap(b -> b.clashWith(rules, other -> !other.readsSameFileAs(engine)).stream())
+            .findFirst();
+    if (clash.isPresent()) {
+      throw new ConfigurationException(
+          List.of(
+              "another filter or feature shares its count with "
+                  + clash.get()
+                  + "; to change this rule alone, give it another name"));
+    }
+    own.users.put(engine, rules);
+  }
+
+  synchronized void started(Engine engine) {
     engines.add(engine);
+    engines.forEach(each -> each.chooseStage(engines));
   }
 
   /** Forgets an engine, and closes its store if no other counts there. */

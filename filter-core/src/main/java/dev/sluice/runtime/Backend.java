@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A store, and the engines of one application that count in it. */
 final class Backend {
@@ -17,8 +18,8 @@ final class Backend {
   final MemoryStore local;
   final Store store;
 
-  /** Each user's rules, as they were when it joined. Guarded by the application. */
-  final Map<Object, RuleSet> users = new HashMap<>();
+  /** Each user's rules, as they now are. Guarded by the application. */
+  final Map<Engine, RuleSet> users = new HashMap<>();
 
   Backend(StoreSettings settings) {
     this.settings = settings;
@@ -31,10 +32,11 @@ final class Backend {
     return settings.shared() ? List.of(settings.url(), settings.namespace()) : this;
   }
 
-  /** A rule among some that has the name of one here, but counts in another way. */
-  Optional<Rule> clashWith(RuleSet rules) {
-    return users.values().stream()
-        .flatMap(others -> others.all().stream())
+  /** A rule of one of some users that has the name of a given one, but counts in another way. */
+  Optional<Rule> clashWith(RuleSet rules, Predicate<Engine> among) {
+    return users.entrySet().stream()
+        .filter(user -> among.test(user.getKey()))
+        .flatMap(user -> user.getValue().all().stream())
         .filter(
             other -> {
               Rule same = rules.named(other.name());

@@ -29,7 +29,7 @@ public final class Engine implements AutoCloseable {
   private final Application application;
   private final Sources sources;
   private final Configuration initial;
-  private final List<RateLimitListener> listeners;
+  private final String fileUrl;
   private final Backend backend;
   private final Site site;
   private final Map<String, Declaration> declarations = new LinkedHashMap<>();
@@ -37,14 +37,16 @@ public final class Engine implements AutoCloseable {
   private final @Nullable FileWatcher watcher;
 
   private volatile Gate gate;
+  private volatile Stage stage = Stage.ALL;
 
   private Engine(Host host, RateLimitConfig code, Application application) {
     this.application = application;
     this.sources = new Sources(host, code);
     ConfigFile file = sources.file();
+    this.fileUrl = file == null ? "" : file.url().toString();
     byte[] bytes = file == null ? new byte[0] : file.read();
     this.initial = sources.read(bytes);
-    this.listeners = listeners(code, host.classLoader());
+    List<RateLimitListener> listeners = listeners(code, host.classLoader());
     this.backend = application.join(this, initial);
     Monitor monitor = new Monitor(new Log(host.name(), backend.local::now), listeners);
     this.site =
@@ -75,7 +77,7 @@ public final class Engine implements AutoCloseable {
   private void open(Host host) {
     toRelease.push(() -> application.leave(this, backend));
     toRelease.push(() -> site.monitor().stop(backend.local.now()));
-    listeners.forEach(this::tellOfStart);
+    site.monitor().start();
     announce("started", initial);
     if (initial.jmx()) {
       toRelease.push(new Management(this, site.monitor(), backend.local).register(host));
@@ -84,15 +86,6 @@ public final class Engine implements AutoCloseable {
       toRelease.push(watcher.start("sluice-reload-" + host.name()));
     }
     application.started(this);
-  }
-
-  private void tellOfStart(RateLimitListener listener) {
-    try {
-      listener.onStart();
-    } catch (Throwable e) {
-      Log log = site.monitor().log();
-      log.recurring("the listener " + listener.getClass().getName() + " failed", e);
-    }
   }
 
   /** The listeners given in code, and those on the class path that are of another class. */
@@ -113,9 +106,23 @@ public final class Engine implements AutoCloseable {
     return application;
   }
 
-  /** The stage that a declared filter was started as. */
+  /** The rules that a declared filter applies. */
   public Stage stage() {
-    return initial.stage();
+    return stage;
+  }
+
+  /** A filter leaves the other stage's rules alone only if another is there to apply them. */
+  void chooseStage(List<Engine> running) {
+    boolean paired =
+        running.stream()
+            .anyMatch(
+                other -> other.readsSameFileAs(this) && other.initial.stage() != initial.stage());
+    stage = paired ? initial.stage() : Stage.ALL;
+  }
+
+  /** Also true if neither reads one. */
+  boolean readsSameFileAs(Engine other) {
+    return fileUrl.equals(other.fileUrl);
   }
 
   /**
@@ -148,6 +155,7 @@ public final class Engine implements AutoCloseable {
       throw new ConfigurationException(
           List.of("there is no rule; set at least a limit, as in limit = 100/min"));
     }
+    application.reloading(this, backend, next.rules());
     gate = nextGate;
     announce("reloaded", next);
     List<String> stale = needRestart(next);
