@@ -50,15 +50,20 @@ final class Bucket4jFilter implements Filter {
     return trusted ? chain.substring(chain.lastIndexOf(',') + 1).strip() : request.getRemoteAddr();
   }
 
+  /** When the bucket is full again, in seconds since the epoch. */
+  static String reset(ConsumptionProbe probe) {
+    long millis = System.currentTimeMillis() + probe.getNanosToWaitForReset() / 1_000_000;
+    return Long.toString((millis + 999) / 1000);
+  }
+
   @Override
   public void doFilter(ServletRequest request, ServletResponse servletResponse, FilterChain chain)
       throws IOException, ServletException {
     HttpServletResponse response = (HttpServletResponse) servletResponse;
     ConsumptionProbe probe = limiter.apply(key.apply((HttpServletRequest) request));
-    long resetMillis = System.currentTimeMillis() + probe.getNanosToWaitForReset() / 1_000_000;
-    response.setHeader("X-RateLimit-Limit", limit);
-    response.setHeader("X-RateLimit-Remaining", Long.toString(probe.getRemainingTokens()));
-    response.setHeader("X-RateLimit-Reset", Long.toString((resetMillis + 999) / 1000));
+    response.setHeader(LimitHeaders.LIMIT, limit);
+    response.setHeader(LimitHeaders.REMAINING, Long.toString(probe.getRemainingTokens()));
+    response.setHeader(LimitHeaders.RESET, reset(probe));
     if (probe.isConsumed()) {
       chain.doFilter(request, response);
       return;

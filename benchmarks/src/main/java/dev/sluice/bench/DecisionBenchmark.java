@@ -50,6 +50,12 @@ public class DecisionBenchmark {
     }
   }
 
+  /** The time and the bytes that every other figure includes. */
+  @Benchmark
+  public Object keyAlone() {
+    return Inputs.key(ThreadLocalRandom.current().nextInt(1_000_000));
+  }
+
   @Benchmark
   public Object knownKey(Known state) {
     return state.decide.apply(Inputs.key(ThreadLocalRandom.current().nextInt(state.keys)));

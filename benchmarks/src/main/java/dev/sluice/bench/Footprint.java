@@ -1,45 +1,68 @@
 package dev.sluice.bench;
 
 import dev.sluice.RateLimiter;
-import java.lang.management.ManagementFactory;
-import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
-/** Measures heap for each key, and time and stalls while a table grows to ten million keys. */
+/** The heap that each key holds after a full collection. */
 final class Footprint {
-  private static final List<String> ALGORITHMS =
-      List.of("token-bucket", "leaky-bucket", "sliding-window");
+  private static final int KEYS = 1_000_000;
+  private static final int WINDOWS = 20_000;
+  private static final int IDLE_LIMITERS = 100;
+  private static final long MAX_BYTES = 128L << 20;
 
   private Footprint() {}
 
-  public static void main(String[] args) {
-    if (args[0].equals("memory")) {
-      memory();
-    } else {
-      scale();
+  static Table measure(Effort effort) {
+    Table table = new Table("Load", "Limiter", "Bytes", "Times as small as");
+    String load = "a key, of 1,000,000 that came once";
+    Estimate bucket4j = bytes(effort, KEYS, () -> peer("bucket4j"));
+    Estimate tomcat = bytes(effort, KEYS, () -> peer("tomcat"));
+    for (String name : Limiters.ALGORITHMS) {
+      Estimate sluice =
+          bytes(
+              effort,
+              KEYS,
+              () -> Limiters.filled(Limiters.lasting(name, MAX_BYTES)::tryAcquire, KEYS));
+      String ratios =
+          "Bucket4j: %.1f×; Tomcat: %.1f×"
+              .formatted(bucket4j.mean() / sluice.mean(), tomcat.mean() / sluice.mean());
+      table.row(load, Labels.limiter(name), sluice.format(1), ratios);
     }
+    table.row(load, "Bucket4j", bucket4j.format(1), "");
+    table.row(load, "Tomcat", tomcat.format(1), "");
+    String window = Labels.limiter("sliding-window");
+    table.row(
+        "a key with all 100 slices in use",
+        window,
+        bytes(effort, WINDOWS, Footprint::fullWindows).format(0),
+        "");
+    table.row(
+        "a limiter with no traffic",
+        window,
+        bytes(effort, IDLE_LIMITERS, Footprint::idle).format(0),
+        "");
+    return table;
   }
 
-  private static void memory() {
-    for (String name :
-        Stream.concat(ALGORITHMS.stream(), Stream.of("bucket4j", "tomcat")).toList()) {
-      long bytes =
-          heapOf(() -> Limiters.filled(Limiters.named(name, 2_000_000, 128L << 20), 1_000_000));
-      System.out.printf("%s: %.1f bytes a key at 1,000,000 keys%n", name, bytes / 1e6);
-    }
-    long idle =
-        heapOf(
-            () ->
-                Stream.generate(() -> Limiters.sluice("sliding-window", 128L << 20))
-                    .limit(100)
-                    .toList());
-    System.out.printf("no traffic: %d bytes a limiter%n", idle / 100);
-    System.out.printf(
-        "a window with all 100 slices in use: %d bytes a key%n",
-        heapOf(Footprint::fullWindows) / 20_000);
+  private static Estimate bytes(Effort effort, int count, Supplier<Object> make) {
+    // The first is not counted, because it loads classes.
+    Heap.heldBy(make);
+    return Estimate.of(
+        DoubleStream.generate(() -> (double) Heap.heldBy(make) / count)
+            .limit(effort.repeats(3, 1)));
+  }
+
+  private static Object peer(String name) {
+    return Limiters.filled(Limiters.named(name, 2L * KEYS, MAX_BYTES), KEYS);
+  }
+
+  private static Object idle() {
+    return Stream.generate(() -> Limiters.sluice("sliding-window", MAX_BYTES))
+        .limit(IDLE_LIMITERS)
+        .toList();
   }
 
   private static Object fullWindows() {
@@ -47,74 +70,8 @@ final class Footprint {
     RateLimiter limiter = RateLimiter.builder().limit("1000/min").clock(clock::get).build();
     for (int slice = 0; slice < 150; slice++) {
       clock.set(slice * 600_000_000L);
-      Limiters.filled(limiter::tryAcquire, 20_000);
+      Limiters.filled(limiter::tryAcquire, WINDOWS);
     }
     return limiter;
-  }
-
-  private static void scale() {
-    Limiters.filled(Limiters.named("token-bucket", 0, 1 << 20), 2_000_000);
-    for (String name : ALGORITHMS) {
-      for (int keys : List.of(1_000_000, 10_000_000)) {
-        long before = heapInUse();
-        RateLimiter limiter = Limiters.sluice(name, 2L << 30);
-        String growing = stalls(limiter, keys);
-        double bytes = (double) (heapInUse() - before) / keys;
-        long start = System.nanoTime();
-        for (int i = 0; i < 1_000_000; i++) {
-          limiter.tryAcquire(Inputs.key(ThreadLocalRandom.current().nextInt(keys)));
-        }
-        System.out.printf(
-            "%s, %,d keys: %.1f bytes a key, %.0f ns a decision; growing: %s%n",
-            name, keys, bytes, (System.nanoTime() - start) / 1e6, growing);
-      }
-    }
-    System.out.println(
-        "evicting, 15,000,000 keys through 500 MB: "
-            + stalls(Limiters.sluice("token-bucket", 500_000_000), 15_000_000));
-  }
-
-  /** Times each call with a new key, and tells the longest with and without a collection in it. */
-  private static String stalls(RateLimiter limiter, int keys) {
-    long longest = 0;
-    long longestCollecting = 0;
-    long collections = collections();
-    for (int i = 0; i < keys; i++) {
-      long start = System.nanoTime();
-      limiter.tryAcquire(Inputs.key(i));
-      long took = System.nanoTime() - start;
-      if (took > 100_000) {
-        long now = collections();
-        longest = now == collections ? Math.max(longest, took) : longest;
-        longestCollecting =
-            now == collections ? longestCollecting : Math.max(longestCollecting, took);
-        collections = now;
-      }
-    }
-    return "longest call %.1f ms, or %.1f ms with a garbage collection"
-        .formatted(longest / 1e6, longestCollecting / 1e6);
-  }
-
-  private static long collections() {
-    return ManagementFactory.getGarbageCollectorMXBeans().stream()
-        .mapToLong(gc -> gc.getCollectionCount())
-        .sum();
-  }
-
-  /** The heap that an object holds. It is made twice, so that loading classes is not counted. */
-  private static long heapOf(Supplier<Object> make) {
-    Object first = make.get();
-    long before = heapInUse();
-    Object made = make.get();
-    try {
-      return heapInUse() - before;
-    } finally {
-      java.lang.ref.Reference.reachabilityFence(List.of(first, made));
-    }
-  }
-
-  private static long heapInUse() {
-    System.gc();
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
   }
 }

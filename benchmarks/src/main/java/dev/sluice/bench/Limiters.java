@@ -8,6 +8,7 @@ import io.github.bucket4j.Bandwidth;
 import io.github.bucket4j.Bucket;
 import io.github.bucket4j.ConsumptionProbe;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -19,6 +20,7 @@ import org.apache.catalina.util.TimeBucketCounter;
  * a run, so that every key stays in the table.
  */
 final class Limiters {
+  static final List<String> ALGORITHMS = List.of("token-bucket", "leaky-bucket", "sliding-window");
   static final long PLENTY = 1_000_000_000;
   static final String BUCKET_LIMIT = "1/s burst " + PLENTY;
   static final String WINDOW_LIMIT = PLENTY + "/min";
@@ -43,8 +45,16 @@ final class Limiters {
   }
 
   static RateLimiter sluice(String name, long maxBytes) {
+    return sluice(name, name.equals("sliding-window") ? WINDOW_LIMIT : BUCKET_LIMIT, maxBytes);
+  }
+
+  /** For keys that come only once: Sluice may drop a key that has recovered, and none does here. */
+  static RateLimiter lasting(String name, long maxBytes) {
+    return sluice(name, name.equals("sliding-window") ? "10000/day" : "1/h burst 10000", maxBytes);
+  }
+
+  private static RateLimiter sluice(String name, String limit, long maxBytes) {
     Algorithm algorithm = Algorithm.valueOf(name.toUpperCase(Locale.ROOT).replace('-', '_'));
-    String limit = algorithm == Algorithm.SLIDING_WINDOW ? WINDOW_LIMIT : BUCKET_LIMIT;
     return RateLimiter.builder().algorithm(algorithm).limit(limit).maxMemory(maxBytes).build();
   }
 
