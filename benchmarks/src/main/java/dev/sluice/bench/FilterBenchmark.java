@@ -16,6 +16,8 @@ import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.eclipse.jetty.ee10.servlets.DoSFilter;
@@ -44,6 +46,8 @@ public class FilterBenchmark {
     int expectedStatus = 200;
 
     void start(Filter started, Map<String, String> settings) throws ServletException {
+      // Start-up notices would come between the tables.
+      Logger.getLogger("").setLevel(Level.SEVERE);
       filter = started;
       filter.init(Fakes.config(settings));
     }
@@ -144,7 +148,7 @@ public class FilterBenchmark {
     public String limiter;
 
     @Setup
-    public void setUp() throws ServletException {
+    public void setUp() throws IOException, ServletException {
       expectedStatus = 429;
       if (limiter.equals("sluice")) {
         start(new RateLimitFilter(), Map.of("limit", "1/h burst 1"));
@@ -153,6 +157,9 @@ public class FilterBenchmark {
             new Bucket4jFilter(
                 1, Duration.ofHours(1), r -> Bucket4jFilter.network(r.getRemoteAddr())),
             Map.of());
+      }
+      for (byte[] address : addresses) {
+        send(new String(address, ISO_8859_1));
       }
     }
   }
