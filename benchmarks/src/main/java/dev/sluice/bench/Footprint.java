@@ -56,7 +56,7 @@ final class Footprint {
   }
 
   private static Object peer(String name) {
-    return Limiters.filled(Limiters.named(name, 2L * KEYS, MAX_BYTES), KEYS);
+    return Limiters.filled(Limiters.named(name, KEYS, MAX_BYTES), KEYS);
   }
 
   private static Object idle() {

@@ -16,7 +16,7 @@ final class Scale {
           "Load",
           "ns a call",
           "Bytes a key",
-          "Time, bytes ÷ the first row's",
+          "Time, bytes ÷ row above",
           "Longest call, ms",
           "Longest with a collection, ms");
 
@@ -45,6 +45,7 @@ final class Scale {
 
     // As much memory as the ten million took, for twice as many keys.
     long bytes = (long) (large.bytes * 10 * million);
+    System.gc(); // Or the last table is collected during this one's calls.
     Stalls evicting = Stalls.filling(Limiters.lasting(name, bytes), 20 * million);
     String load = "%s through %,d MB".formatted(Labels.keys(20 * million), bytes >> 20);
     table.row(
