@@ -25,7 +25,10 @@ public final class MemoryStore implements Store {
   public static final long MAX_BYTES = 1L << 40;
 
   private static final long STRIPE_BYTES = 256L << 10;
-  private static final int MAX_STRIPES = 512;
+
+  // G1 gives an array of over 1/4096 of the heap whole regions, which can double what it costs.
+  private static final int MAX_STRIPES = 2_048;
+
   private static final long SWEEP_ALL_NANOS = TimeUnit.SECONDS.toNanos(30);
   private static final Label PARDON = Label.of("pardon");
 
