@@ -30,7 +30,9 @@ public class DecisionBenchmark {
 
     @Setup
     public void fill() {
-      decide = Limiters.filled(Limiters.named(limiter, 2L * keys, 2L << 30), keys);
+      decide =
+          Limiters.filled(
+              Limiters.named(limiter, 2L * keys, Math.max(128L << 20, 1_000L * keys)), keys);
     }
   }
 

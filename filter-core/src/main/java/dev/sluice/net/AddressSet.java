@@ -1,6 +1,7 @@
 package dev.sluice.net;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 
@@ -29,10 +30,23 @@ public final class AddressSet {
   private final long[] lows;
   private final Address[] lasts;
 
+  // The blocks that hold a range. Most addresses are in no such block, and need no search.
+  private final BitSet blocks = new BitSet();
+
   private AddressSet(List<Range> ranges) {
     this.highs = ranges.stream().mapToLong(r -> r.first.high() ^ Long.MIN_VALUE).toArray();
     this.lows = ranges.stream().mapToLong(r -> r.first.low() ^ Long.MIN_VALUE).toArray();
     this.lasts = ranges.stream().map(Range::last).toArray(Address[]::new);
+    ranges.forEach(range -> blocks.set(blockOf(range.first), blockOf(range.last) + 1));
+  }
+
+  /** Numbers the addresses by their first byte, in order: IPv4's 256 blocks lie within ::/8. */
+  private static int blockOf(Address address) {
+    if (address.isIpv4()) {
+      return 1 + ((int) address.low() >>> 24);
+    }
+    boolean belowIpv4 = address.high() == 0 && address.low() >>> 48 == 0;
+    return belowIpv4 ? 0 : 257 + (int) (address.high() >>> 56);
   }
 
   /**
@@ -89,6 +103,9 @@ public final class AddressSet {
 
   @SuppressWarnings("ShortCircuitBoolean") // No step of the search can be predicted.
   public boolean contains(Address address) {
+    if (!blocks.get(blockOf(address))) {
+      return false;
+    }
     long high = address.high() ^ Long.MIN_VALUE;
     long low = address.low() ^ Long.MIN_VALUE;
     // The last range that starts at or before the address.

@@ -130,6 +130,19 @@ class AddressTest {
     assertThat(set.contains(Address.parse(address))).isEqualTo(held);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "::/0, ffff::1",
+    "::/0, 9.9.9.9",
+    "::/64, ::1:0:0:0",
+    "::/80, ::1",
+    "0.0.0.0/0, 255.0.0.1",
+    "e000::/3, ff02::1"
+  })
+  void aRangeMaySpanManyFirstBytesAndBothFamilies(String range, String address) {
+    assertThat(AddressSet.parse(List.of(range)).contains(Address.parse(address))).isTrue();
+  }
+
   @Property(tries = 200, seed = "7")
   void aSetAgreesWithCheckingEachRange(@ForAll long seed) {
     Random random = new Random(seed);
