@@ -64,7 +64,7 @@ public class Claim {
     this.delayNanos = delayNanos;
   }
 
-  /** Puts a lockout in place of the answer: nothing is left until it ends, and then all is. */
+  /** Puts a lockout in place of the answer: nothing is left until it ends. */
   public final void lockedFor(long nanos) {
     waitNanos = waitNanos == NEVER ? NEVER : nanos;
     remaining = 0;

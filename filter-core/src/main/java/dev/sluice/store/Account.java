@@ -1,18 +1,14 @@
 package dev.sluice.store;
 
 import dev.sluice.algorithm.Claim;
-import dev.sluice.algorithm.Durations;
 import dev.sluice.algorithm.Label;
 import dev.sluice.algorithm.Meter;
-import dev.sluice.algorithm.Quota;
 
 /**
  * One rule's counters and lockout for one key. They share a stripe, whose lock the caller holds.
  *
- * <p>A lockout is a state of its own: {@code time} is its end, {@code used} its reach, and {@code
- * extra} the owner's pardon as it stood at the start. It outlives the counters, so that its end can
- * clear those within its reach: the longest period that was used up, in seconds. Were it to clear
- * longer ones or quotas too, a client could renew them by tripping a short limit.
+ * <p>A lockout is a state of its own: {@code time} is its end, and {@code extra} the owner's pardon
+ * as it stood at the start. It outlives the counters, so that its end can clear one.
  */
 final class Account {
   private static final long LOCKOUT = Label.of("lockout").id();
@@ -39,11 +35,18 @@ final class Account {
         && policy.lockoutNanos() > 0
         && !charge.settledLater()
         && charge.canEverPass()) {
-      lock(stripe, hash, pardon, policy, charge.cost(), now);
+      lock(stripe, hash, pardon, policy, now);
       lockedFor = policy.lockoutNanos();
     }
     if (lockedFor > 0) {
-      charge.lockedFor(Math.max(lockedFor, waitBeyondReach(stripe, hash, charge, now)));
+      charge.lockedFor(lockedFor);
+      // The limits that outlast the lockout may have a longer wait.
+      for (int i = 0; i < policy.meters.length; i++) {
+        if (i != policy.renewed()) {
+          stripe.seek(counter(hash, policy.meters[i]));
+          policy.meters[i].decide(stripe, now, charge, false);
+        }
+      }
     }
   }
 
@@ -78,20 +81,21 @@ final class Account {
   }
 
   static void keep(Stripe stripe, long hash, long pardon, Policy policy, long now) {
-    if (lockedFor(stripe, hash, pardon, policy, now) == 0) {
-      lock(stripe, hash, pardon, policy, 1, now);
+    if (lockedFor(stripe, hash, pardon, policy, now) > 0) {
+      return;
+    }
+    for (Meter meter : policy.meters) {
+      stripe.seek(counter(hash, meter));
+      if (!meter.decide(stripe, now, new Claim(1), false)) {
+        lock(stripe, hash, pardon, policy, now);
+        return;
+      }
     }
   }
 
   static void clear(Stripe stripe, long hash, Policy policy) {
-    clear(stripe, hash, policy, Long.MAX_VALUE);
-  }
-
-  private static void clear(Stripe stripe, long hash, Policy policy, long reach) {
     for (Meter meter : policy.meters) {
-      if (reachOf(meter) <= reach) {
-        stripe.remove(counter(hash, meter));
-      }
+      stripe.remove(counter(hash, meter));
     }
     stripe.remove(lockout(hash));
   }
@@ -102,7 +106,10 @@ final class Account {
       return 0;
     }
     if (now >= stripe.time()) {
-      clear(stripe, hash, policy, stripe.used());
+      stripe.remove(lockout(hash));
+      if (policy.renewed() >= 0) {
+        stripe.remove(counter(hash, policy.meters[policy.renewed()]));
+      }
     } else if (pardon > stripe.extra()) {
       clear(stripe, hash, policy);
     } else {
@@ -111,44 +118,16 @@ final class Account {
     return 0;
   }
 
-  /** Starts a lockout if a counter has no room for the cost. */
-  private static void lock(
-      Stripe stripe, long hash, long pardon, Policy policy, long cost, long now) {
+  private static void lock(Stripe stripe, long hash, long pardon, Policy policy, long now) {
     long end = now + policy.lockoutNanos();
     long expiry = end;
-    long reach = -1;
     for (Meter meter : policy.meters) {
       stripe.seek(counter(hash, meter));
-      if (!meter.decide(stripe, now, new Claim(cost), false)) {
-        reach = Math.max(reach, meter instanceof Quota ? 0 : reachOf(meter));
-      }
       expiry = Math.max(expiry, stripe.expiry());
     }
-    if (reach >= 0) {
-      boolean found = stripe.seek(lockout(hash));
-      stripe.set(expiry, end, reach, pardon);
-      stripe.save(lockout(hash), found, Stripe.HOTTEST, policy, null, now);
-    }
-  }
-
-  /** The wait for the counters that the lockout's end will not clear. */
-  private static long waitBeyondReach(Stripe stripe, long hash, Charge charge, long now) {
-    stripe.seek(lockout(hash));
-    long reach = stripe.used();
-    Claim claim = new Claim(charge.cost());
-    for (Meter meter : charge.policy().meters) {
-      if (reachOf(meter) > reach) {
-        stripe.seek(counter(hash, meter));
-        meter.decide(stripe, now, claim, false);
-      }
-    }
-    return claim.waitNanos() == Claim.NEVER ? 0 : claim.waitNanos();
-  }
-
-  private static long reachOf(Meter meter) {
-    return meter instanceof Quota
-        ? Long.MAX_VALUE
-        : Durations.ceilSeconds(meter.limit().periodNanos());
+    boolean found = stripe.seek(lockout(hash));
+    stripe.set(expiry, end, 0, pardon);
+    stripe.save(lockout(hash), found, Stripe.HOTTEST, policy, null, now);
   }
 
   // The low bit is set because 0 marks an empty slot.

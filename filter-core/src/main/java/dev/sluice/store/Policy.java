@@ -3,6 +3,7 @@ package dev.sluice.store;
 import dev.sluice.algorithm.Bucket;
 import dev.sluice.algorithm.Label;
 import dev.sluice.algorithm.Meter;
+import dev.sluice.algorithm.Quota;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class Policy {
   private final boolean dryRun;
   private final OnFailure onFailure;
   private final boolean paces;
+  private final int renewed;
 
   // An array, because the memory store walks it on every decision.
   final Meter[] meters;
@@ -38,6 +40,12 @@ public final class Policy {
     this.onFailure = onFailure;
     this.paces = meters.stream().anyMatch(meter -> meter instanceof Bucket b && b.paces());
     this.longest = Collections.max(meters, Comparator.comparingLong(m -> m.limit().periodNanos()));
+    this.renewed =
+        meters.stream()
+            .filter(meter -> !(meter instanceof Quota))
+            .min(Comparator.comparingLong(meter -> meter.spanNanos(0)))
+            .map(meters::indexOf)
+            .orElse(-1);
   }
 
   public Label rule() {
@@ -50,6 +58,14 @@ public final class Policy {
 
   public long lockoutNanos() {
     return lockoutNanos;
+  }
+
+  /**
+   * The index of the meter that a lockout's end clears: the shortest that is no quota, or else -1.
+   * Were it to clear more, being locked out would be a way to renew a day's or a month's allowance.
+   */
+  public int renewed() {
+    return renewed;
   }
 
   /** A dry run is charged as if enforced, but its refusal stops no other charge. */

@@ -481,13 +481,15 @@ public abstract class StoreContract {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"2/s, 3/h", "2/s, 3/calendar-month"})
+  @ValueSource(strings = {"2/s, 3/h", "2/s, 3/calendar-month", "2/2h, 1/h burst 3"})
   void trippingShortLimitRenewsNoLongerOne(String limits) {
     Policy policy = limit(limits).lockout(ofMinutes(1)).build();
     assertThat(verdicts(policy, 3)).isEqualTo("AAD");
     assertThat(charge(policy, ALICE, 2).retryAfter()).isGreaterThan(ofMinutes(59));
     at(60);
     assertThat(verdicts(policy, 2)).isEqualTo("AD");
+    at(120);
+    assertThat(charge(policy).allowed()).isFalse();
   }
 
   @Test

@@ -30,7 +30,18 @@ record Answer(long decidedAt, List<Reading> readings, long lockedFor) {
   void applyTo(Charge charge, List<Meter> meters, long age) {
     charge.clearAnswer();
     charge.markDecided(decidedAt + age);
+    answer(charge, meters, age, -1);
+    if (lockedFor > 0) {
+      charge.lockedFor(less(lockedFor, age));
+      answer(charge, meters, age, charge.policy().renewed());
+    }
+  }
+
+  private void answer(Charge charge, List<Meter> meters, long age, int leftOut) {
     for (int i = 0; i < readings.size(); i++) {
+      if (i == leftOut) {
+        continue;
+      }
       Reading reading = readings.get(i);
       charge.answer(
           meters.get(i),
@@ -41,9 +52,6 @@ record Answer(long decidedAt, List<Reading> readings, long lockedFor) {
       if (reading.turn > 0) {
         charge.offerTurn(less(reading.turn, age));
       }
-    }
-    if (lockedFor > 0) {
-      charge.lockedFor(less(lockedFor, age));
     }
   }
 

@@ -26,7 +26,9 @@ final class Terms {
     meters = policy.meters();
     rule = KeyNames.safe(policy.rule().text());
     ByteBuffer out = ByteBuffer.allocate((1 + meters.size()) * (1 + 6 * Double.BYTES));
-    out.putDouble((double) Micros.up(policy.lockoutNanos())).put((byte) (policy.dryRun() ? 1 : 0));
+    out.putDouble((double) Micros.up(policy.lockoutNanos()))
+        .put((byte) (policy.renewed() + 1))
+        .put((byte) (policy.dryRun() ? 1 : 0));
     for (Meter meter : meters) {
       if (meter instanceof Window window) {
         put(out, WINDOW, meter, Micros.up(window.sliceNanos()));

@@ -289,8 +289,8 @@ local policies = {}
 
 -- Reads what Terms.java wrote, as a list of meters.
 local function readPolicy(text)
-  local lockout, dryRun, at = unpack('>dB', text)
-  local policy = {lockout = lockout, dryRun = dryRun == 1}
+  local lockout, renewed, dryRun, at = unpack('>dBB', text)
+  local policy = {lockout = lockout, renewed = renewed, dryRun = dryRun == 1}
   while at < #text do
     local kind, count, period, size
     kind, count, period, size, at = unpack('>Bddd', text, at)
@@ -321,18 +321,9 @@ local function pardonStamp(charge)
   return charge.owned and stateOf(charge, #charge.policy + 2).time or 0
 end
 
-local function reachOf(meter)
-  return meter.kind == QUOTA and NEVER or math.ceil(meter.period / 1000000)
-end
-
-local function clear(charge, reach)
-  for i, meter in ipairs(charge.policy) do
-    if reachOf(meter) <= reach then
-      set(stateOf(charge, i), 0, 0, 0, 0)
-    end
-  end
-  if charge.policy.lockout > 0 then
-    set(lockoutOf(charge), 0, 0, 0, 0)
+local function clear(charge)
+  for i = 1, #charge.policy + (charge.policy.lockout > 0 and 1 or 0) do
+    set(stateOf(charge, i), 0, 0, 0, 0)
   end
 end
 
@@ -342,39 +333,25 @@ local function lockedFor(charge)
   if now >= lockout.expiry then
     return 0
   elseif now >= lockout.time then
-    clear(charge, lockout.used)
+    set(lockout, 0, 0, 0, 0)
+    if charge.policy.renewed > 0 then
+      set(stateOf(charge, charge.policy.renewed), 0, 0, 0, 0)
+    end
   elseif pardonStamp(charge) > lockout.extra then
-    clear(charge, NEVER)
+    clear(charge)
   else
     return lockout.time - now
   end
   return 0
 end
 
--- Starts a lockout if a counter has no room for the cost.
-local function lock(charge, cost)
+local function lock(charge)
   local ending = now + charge.policy.lockout
-  local expiry, reach = ending, -1
-  for i, meter in ipairs(charge.policy) do
-    if not meter.decide(meter, stateOf(charge, i), cost, NEVER, false) then
-      reach = max(reach, meter.kind == QUOTA and 0 or reachOf(meter))
-    end
+  local expiry = ending
+  for i = 1, #charge.policy do
     expiry = max(expiry, stateOf(charge, i).expiry)
   end
-  if reach >= 0 then
-    set(lockoutOf(charge), expiry, ending, reach, pardonStamp(charge))
-  end
-end
-
-local function waitBeyondReach(charge)
-  local longest = 0
-  for i, meter in ipairs(charge.policy) do
-    if reachOf(meter) > lockoutOf(charge).used then
-      local _, wait = meter.decide(meter, stateOf(charge, i), charge.cost, NEVER, false)
-      longest = max(longest, wait)
-    end
-  end
-  return longest < NEVER and longest or 0
+  set(lockoutOf(charge), expiry, ending, 0, pardonStamp(charge))
 end
 
 local replies = {pack('>d', now)}
@@ -399,10 +376,9 @@ local function check(charge, mayLock)
   local room, wait = decide(charge, false)
   if lockout > 0 then
     if mayLock and locked == 0 and not room and wait < NEVER and not charge.settledLater then
-      lock(charge, charge.cost)
+      lock(charge)
       locked = lockout
     end
-    locked = locked > 0 and max(locked, waitBeyondReach(charge)) or 0
     replies[#replies + 1] = pack('>d', locked)
   end
   return wait == 0 and locked == 0
@@ -422,12 +398,16 @@ end
 
 local function keep(charge)
   if lockedFor(charge) == 0 then
-    lock(charge, 1)
+    for i, meter in ipairs(charge.policy) do
+      if not meter.decide(meter, stateOf(charge, i), 1, NEVER, false) then
+        return lock(charge)
+      end
+    end
   end
 end
 
 local function reset(charge)
-  clear(charge, NEVER)
+  clear(charge)
   if charge.owned then
     local pardon = stateOf(charge, #charge.policy + 2)
     set(pardon, now + charge.policy.lockout, max(now, pardon.time) + 1, 0, 0)
