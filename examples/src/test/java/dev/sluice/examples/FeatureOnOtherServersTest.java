@@ -23,6 +23,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.catalina.Context;
 import org.apache.catalina.Wrapper;
 import org.apache.catalina.startup.Tomcat;
@@ -81,6 +82,29 @@ class FeatureOnOtherServersTest extends Deploying {
         .header("X-RateLimit-Remaining", "0");
     assertThat(app.statuses(2, "/x", "X-Peer", "10.0.0.1")).containsOnly(200);
     assertThat(app.statuses(2, "/x")).containsExactly(200, 429);
+  }
+
+  @Test
+  void onTomcatNoSpellingOfTheContextPathEscapesARule() throws Exception {
+    Tomcat tomcat = Container.startTomcat();
+    app =
+        new Running(
+            tomcat.getConnector().getLocalPort(),
+            "",
+            () -> {
+              tomcat.stop();
+              tomcat.destroy();
+            });
+    ResourceConfig application =
+        application(RestApplication.feature(), "limit = 1/h", "path = /api/login");
+    Tomcat.addServlet(tomcat.addContext("/app", null), "jersey", new ServletContainer(application))
+        .addMapping("/api/*");
+    assertThat(app.raw("GET", "/app/api/login")).isEqualTo(200);
+    for (String context :
+        List.of(
+            "/%2e/app", "/.;/app", "/x/..;/app", "/x/%2e%2e/app", "/%61pp", "/app;a=b", "//app")) {
+      assertThat(app.raw("GET", context + "/api/login")).as(context).isEqualTo(429);
+    }
   }
 
   @Test

@@ -3,13 +3,18 @@ package dev.sluice.rule;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Brings every spelling of a path to the one that rules see. */
 public final class Paths {
+  private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
+
   private Paths() {}
 
   /** Drops doubled and trailing slashes from a path that the container has decoded. */
@@ -33,11 +38,24 @@ public final class Paths {
 
   /** Decodes a query's name or value. Text that is not well encoded stands for itself. */
   public static String decode(String text) {
-    try {
-      return URLDecoder.decode(text, UTF_8);
-    } catch (IllegalArgumentException e) {
-      return text;
+    // Asked beforehand, because a query can hold thousands of pairs, and an exception is dear.
+    return BAD_ESCAPE.matcher(text).find() ? text : URLDecoder.decode(text, UTF_8);
+  }
+
+  /** Resolves the {@code .} and {@code ..} of a tidy path, as a container does before it routes. */
+  public static String withoutDots(String path) {
+    if (!path.contains("/.")) {
+      return path;
     }
+    Deque<String> kept = new ArrayDeque<>();
+    for (String segment : segments(path)) {
+      if (segment.equals("..")) {
+        kept.pollLast();
+      } else if (!segment.equals(".")) {
+        kept.add(segment);
+      }
+    }
+    return "/" + String.join("/", kept);
   }
 
   static List<String> segments(String path) {

@@ -66,7 +66,8 @@ final class RestExchange extends Exchange {
         && rawBase.endsWith("/")) {
       return "";
     }
-    String base = Paths.fromRaw(rawBase);
+    // The base URI holds the client's own spelling of the context path.
+    String base = Paths.withoutDots(Paths.fromRaw(rawBase));
     String context = contextPath.isEmpty() ? "" : Paths.fromRaw(contextPath);
     return base.equals("/")
         ? ""
