@@ -112,6 +112,14 @@ abstract class FilterCases extends HttpCases {
   }
 
   @Test
+  void aQueryThatTheContainerCannotReadIsNoServerErrorToRefund() throws Exception {
+    deploy("limit = 2/h", "refund = 5xx");
+    assertThat(
+            List.of(app.raw("GET", "/x?a=%zz"), app.raw("GET", "/x?a=%zz"), app.raw("GET", "/x")))
+        .containsExactly(400, 400, 429);
+  }
+
+  @Test
   void theApplicationReadsTheDecisionAndTheClient() throws Exception {
     deploy("algorithm = leaky-bucket", "limit = 10/s, 10000/day", PROXY, "exclude = /free");
     assertThat(

@@ -7,7 +7,7 @@ import dev.sluice.Decision;
 import dev.sluice.Refusal;
 import dev.sluice.RequestLimits;
 import dev.sluice.config.Stage;
-import dev.sluice.http.Disconnects;
+import dev.sluice.http.ClientFaults;
 import dev.sluice.http.Gate;
 import dev.sluice.http.Visit;
 import jakarta.ws.rs.container.ContainerRequestContext;
@@ -145,8 +145,7 @@ final class Passage {
 
   /** Notes an exception, which is a 500 unless a mapper answers it. */
   void fail(Throwable failure) {
-    if (visit.isUnsettled()
-        && Disconnects.isClientGone(failure, connection.sentStatus().isPresent())) {
+    if (visit.isUnsettled() && ClientFaults.isOne(failure, connection.sentStatus().isPresent())) {
       visit.abandon();
     }
     expect(500);

@@ -1,6 +1,6 @@
 package dev.sluice.servlet;
 
-import dev.sluice.http.Disconnects;
+import dev.sluice.http.ClientFaults;
 import dev.sluice.http.Visit;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
@@ -23,7 +23,7 @@ final class Settlement implements AsyncListener {
       HttpServletRequest request,
       HttpServletResponse response,
       @Nullable Throwable failure) {
-    if (Disconnects.isClientGone(failure, response.isCommitted())) {
+    if (ClientFaults.isOne(failure, response.isCommitted())) {
       visit.abandon();
     } else if (failure != null) {
       visit.settle(response.isCommitted() ? response.getStatus() : 500);
@@ -42,7 +42,7 @@ final class Settlement implements AsyncListener {
 
   @Override
   public void onError(AsyncEvent event) {
-    if (Disconnects.isClientGone(event.getThrowable(), response.isCommitted())) {
+    if (ClientFaults.isOne(event.getThrowable(), response.isCommitted())) {
       visit.abandon();
     }
   }
