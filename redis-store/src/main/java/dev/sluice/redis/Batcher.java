@@ -1,9 +1,9 @@
 package dev.sluice.redis;
 
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,7 @@ final class Batcher {
     void send(List<Ticket> batch, long deadline);
   }
 
-  private final Queue<Ticket> waiting = new ConcurrentLinkedQueue<>();
+  private final Deque<Ticket> waiting = new ConcurrentLinkedDeque<>();
   private final AtomicBoolean busy = new AtomicBoolean();
   private final Sender sender;
 
@@ -100,8 +100,9 @@ final class Batcher {
     }
   }
 
+  /** The newest has the most time left, and a sender that runs out of it fails its whole batch. */
   private void wakeNextSender() {
-    Ticket next = waiting.peek();
+    Ticket next = waiting.peekLast();
     if (next != null) {
       LockSupport.unpark(next.caller);
     }

@@ -71,6 +71,19 @@ class SecurityTest {
   }
 
   @Test
+  void tlsWorksThroughSentinelAndInCluster() throws Exception {
+    TestCertificate certificate = TestCertificate.create(directory, "ip:" + RedisServer.HOST);
+    String trust = "?ca-file=" + certificate.pem();
+    try (RedisServer master = RedisServer.startTls(certificate);
+        RedisServer sentinel = RedisServer.startTlsSentinel(certificate, master);
+        RedisServer cluster = RedisServer.startTlsCluster(certificate)) {
+      assertThat(remainingAfterOne("rediss-sentinel://" + sentinel.address() + "/counts" + trust))
+          .isEqualTo(4);
+      assertThat(remainingAfterOne("rediss-cluster://" + cluster.address() + trust)).isEqualTo(4);
+    }
+  }
+
+  @Test
   void tlsRefusesTrustedCertificateForAnotherName() throws Exception {
     TestCertificate certificate = TestCertificate.create(directory, "dns:other.test");
     try (RedisServer redis = RedisServer.startTls(certificate)) {

@@ -90,6 +90,20 @@ class SharedCountTest {
   }
 
   @Test
+  void stateThatLivesUnderOneSecondLimitsAndExpires() {
+    try (Store store = Stores.open(REDIS.url(), namespace, clock::get)) {
+      Policy policy = limit("3/s burst 1").build();
+      assertThat(IntStream.range(0, 10).filter(i -> charge(store, policy, ALICE).allowed()))
+          .hasSize(1);
+    }
+    // On a test's clock, the script adds an hour.
+    assertThat(REDIS.<Set<String>>ask(jedis -> jedis.keys("*" + namespace + "*")))
+        .singleElement()
+        .satisfies(
+            key -> assertThat(REDIS.<Long>ask(jedis -> jedis.pttl(key))).isBetween(1L, 3_600_334L));
+  }
+
+  @Test
   void everyKeyExpiresWithItsStateAndHoldsNoClientText() {
     String token = "Bearer " + "secret".repeat(1_000);
     Policy policy = limit("1/min, 1/h burst 1").lockout(Duration.ofMinutes(5)).build();

@@ -20,6 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Protocol;
 
 /**
  * A real server process on a free loopback port. The binary is {@code $REDIS_SERVER}, or else
@@ -61,18 +62,43 @@ public final class RedisServer implements AutoCloseable {
 
   /** Starts a server that speaks only TLS, and asks for no client certificate unless told to. */
   public static RedisServer startTls(TestCertificate certificate, String... config) {
+    return new RedisServer(port -> withDefaults(withTls(port, certificate, config)));
+  }
+
+  /** Starts a Sentinel that speaks only TLS, and calls its master "counts". */
+  public static RedisServer startTlsSentinel(TestCertificate certificate, RedisServer master) {
+    String monitor = "sentinel monitor counts " + HOST + " " + master.port() + " 1";
     return new RedisServer(
-        port ->
-            withDefaults(
-                Stream.concat(
-                    Stream.of(
-                        "port 0",
-                        "tls-port " + port,
-                        "tls-auth-clients no",
-                        "tls-cert-file \"" + certificate.pem() + "\"",
-                        "tls-key-file \"" + certificate.key() + "\"",
-                        "tls-ca-cert-file \"" + certificate.pem() + "\""),
-                    Stream.of(config))));
+        port -> withTls(port, certificate, "tls-replication yes", monitor).toList(), "--sentinel");
+  }
+
+  /** Starts a cluster of one node, whose address is its TLS port. */
+  public static RedisServer startTlsCluster(TestCertificate certificate) {
+    int plain = freePort();
+    RedisServer node =
+        startTls(
+            certificate,
+            "port " + plain,
+            "cluster-enabled yes",
+            "tls-cluster yes",
+            "cluster-port " + freePort());
+    try (Jedis jedis = new Jedis(HOST, plain)) {
+      jedis.clusterAddSlotsRange(0, Protocol.CLUSTER_HASHSLOTS - 1);
+      Await.until("the cluster forms", () -> jedis.clusterInfo().contains("cluster_state:ok"));
+    }
+    return node;
+  }
+
+  private static Stream<String> withTls(int port, TestCertificate certificate, String... config) {
+    return Stream.concat(
+        Stream.of(
+            "port 0",
+            "tls-port " + port,
+            "tls-auth-clients no",
+            "tls-cert-file \"" + certificate.pem() + "\"",
+            "tls-key-file \"" + certificate.key() + "\"",
+            "tls-ca-cert-file \"" + certificate.pem() + "\""),
+        Stream.of(config));
   }
 
   static RedisServer startSentinel(String... config) {
