@@ -89,8 +89,8 @@ public final class RateLimiter implements AutoCloseable {
   }
 
   /**
-   * Waits until the units are granted and, with a leaky bucket, until their turn has come. If that
-   * would take longer than the time-out, it returns the refusal at once.
+   * Waits until the units are granted and, with a leaky bucket, until their turn has come. It
+   * returns a refusal as soon as it is clear that this would take longer than the time-out.
    */
   public Decision acquire(String key, long cost, Duration timeout) throws InterruptedException {
     return await(keyOf(key), cost, timeout);

@@ -112,6 +112,8 @@ public abstract class Exchange implements Subject, Proxies.Headers {
         && header("Access-Control-Request-Method") != null
         && headerLines("Content-Length").stream().allMatch("0"::equals)
         && header("Transfer-Encoding") == null
+        // Over HTTP/2, a body needs neither of those two.
+        && header("Content-Type") == null
         && header("Authorization") == null
         && header("Cookie") == null;
   }

@@ -85,7 +85,7 @@ public final class Keys {
     Set<Key> keys = new LinkedHashSet<>();
     for (Source source : combined ? sources.subList(0, 1) : sources) {
       if (source != Source.ADDRESS) {
-        keys.add(new Key(source.kind(), value));
+        keys.add(new Key(source.kind(), source == Source.GLOBAL ? "all" : value));
       } else {
         // The application's own text under an address rule must not be shown as an address is.
         keys.add(address != null ? address : new Key(Key.GIVEN, value));

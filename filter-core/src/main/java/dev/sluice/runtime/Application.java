@@ -51,7 +51,7 @@ public final class Application {
     StoreSettings settings = configuration.store();
     Backend chosen = null;
     for (Backend backend : backends) {
-      Optional<Rule> clash = backend.clashWith(configuration.rules(), other -> true);
+      Optional<Rule> clash = backend.clashWith(configuration.rules(), Engine::rules);
       if (clash.isPresent()
           && backend.counts().equals(List.of(settings.url(), settings.namespace()))) {
         throw new ConfigurationException(
@@ -68,20 +68,20 @@ public final class Application {
       chosen = new Backend(settings);
       backends.add(chosen);
     }
-    chosen.users.put(user, configuration.rules());
+    chosen.users.add(user);
     return chosen;
   }
 
   /**
-   * Takes note of an engine's new rules. Those who read the same file are about to follow.
+   * Checks the rules that an engine has read from its file's new content.
    *
    * @throws ConfigurationException if a rule would share its count with one that differs
    */
-  synchronized void reloading(Engine engine, Backend own, RuleSet rules) {
+  synchronized void reloading(Engine engine, Backend own, RuleSet rules, byte[] bytes) {
     Optional<Rule> clash =
         backends.stream()
             .filter(backend -> backend.counts().equals(own.counts()))
-            .flatMap(b -> b.clashWith(rules, other -> !other.readsSameFileAs(engine)).stream())
+            .flatMap(b -> b.clashWith(rules, user -> user.rulesAfter(engine, bytes)).stream())
             .findFirst();
     if (clash.isPresent()) {
       throw new ConfigurationException(
@@ -90,7 +90,6 @@ public final class Application {
                   + clash.get()
                   + "; to change this rule alone, give it another name"));
     }
-    own.users.put(engine, rules);
   }
 
   synchronized void started(Engine engine) {

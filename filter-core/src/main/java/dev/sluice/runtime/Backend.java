@@ -6,11 +6,10 @@ import dev.sluice.store.FallbackStore;
 import dev.sluice.store.MemoryStore;
 import dev.sluice.store.Store;
 import dev.sluice.store.StoreSettings;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.Function;
 
 /** A store, and the engines of one application that count in it. */
 final class Backend {
@@ -18,8 +17,8 @@ final class Backend {
   final MemoryStore local;
   final Store store;
 
-  /** Each user's rules, as they now are. Guarded by the application. */
-  final Map<Engine, RuleSet> users = new HashMap<>();
+  /** Guarded by the application. */
+  final List<Engine> users = new ArrayList<>();
 
   Backend(StoreSettings settings) {
     this.settings = settings;
@@ -32,11 +31,10 @@ final class Backend {
     return settings.shared() ? List.of(settings.url(), settings.namespace()) : this;
   }
 
-  /** A rule of one of some users that has the name of a given one, but counts in another way. */
-  Optional<Rule> clashWith(RuleSet rules, Predicate<Engine> among) {
-    return users.entrySet().stream()
-        .filter(user -> among.test(user.getKey()))
-        .flatMap(user -> user.getValue().all().stream())
+  /** A user's rule that has the name of one of the given rules, but counts in another way. */
+  Optional<Rule> clashWith(RuleSet rules, Function<Engine, RuleSet> rulesOf) {
+    return users.stream()
+        .flatMap(user -> rulesOf.apply(user).all().stream())
         .filter(
             other -> {
               Rule same = rules.named(other.name());

@@ -14,6 +14,7 @@ import dev.sluice.http.Site;
 import dev.sluice.monitor.Log;
 import dev.sluice.monitor.Monitor;
 import dev.sluice.rule.Rule;
+import dev.sluice.rule.RuleSet;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -37,6 +38,7 @@ public final class Engine implements AutoCloseable {
   private final @Nullable FileWatcher watcher;
 
   private volatile Gate gate;
+  private volatile RuleSet rules;
   private volatile Stage stage = Stage.ALL;
 
   private Engine(Host host, RateLimitConfig code, Application application) {
@@ -47,6 +49,7 @@ public final class Engine implements AutoCloseable {
     byte[] bytes = file == null ? new byte[0] : file.read();
     this.initial = sources.read(bytes);
     List<RateLimitListener> listeners = listeners(code, host.classLoader());
+    this.rules = initial.rules();
     this.backend = application.join(this, initial);
     Monitor monitor = new Monitor(new Log(host.name(), backend.local::now), listeners);
     this.site =
@@ -113,15 +116,32 @@ public final class Engine implements AutoCloseable {
 
   /** A filter leaves the other stage's rules alone only if another is there to apply them. */
   void chooseStage(List<Engine> running) {
-    boolean paired =
-        running.stream()
-            .anyMatch(
-                other -> other.readsSameFileAs(this) && other.initial.stage() != initial.stage());
-    stage = paired ? initial.stage() : Stage.ALL;
+    stage = running.stream().anyMatch(this::isPartner) ? initial.stage() : Stage.ALL;
+  }
+
+  private boolean isPartner(Engine other) {
+    return readsSameFileAs(other)
+        && other.initial.stage() != initial.stage()
+        && initial.rules().all().stream()
+            .filter(rule -> !initial.stage().includes(rule))
+            .allMatch(rule -> other.initial.rules().all().stream().anyMatch(rule::countsLike));
+  }
+
+  /** The rules that this engine will have once it too has seen another's file change. */
+  RuleSet rulesAfter(Engine changed, byte[] bytes) {
+    try {
+      return readsSameFileAs(changed) ? sources.read(bytes).rules() : rules();
+    } catch (ConfigurationException e) {
+      return rules();
+    }
+  }
+
+  RuleSet rules() {
+    return rules;
   }
 
   /** Also true if neither reads one. */
-  boolean readsSameFileAs(Engine other) {
+  private boolean readsSameFileAs(Engine other) {
     return fileUrl.equals(other.fileUrl);
   }
 
@@ -155,7 +175,8 @@ public final class Engine implements AutoCloseable {
       throw new ConfigurationException(
           List.of("there is no rule; set at least a limit, as in limit = 100/min"));
     }
-    application.reloading(this, backend, next.rules());
+    application.reloading(this, backend, next.rules(), bytes);
+    rules = next.rules();
     gate = nextGate;
     announce("reloaded", next);
     List<String> stale = needRestart(next);

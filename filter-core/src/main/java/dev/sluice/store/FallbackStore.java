@@ -7,15 +7,15 @@ import java.util.function.Consumer;
 /** Puts a shared store in front of a local one, and applies each policy's answer to an outage. */
 public final class FallbackStore implements Store {
   private final Store shared;
-  private final Store local;
+  private final MemoryStore local;
 
-  public FallbackStore(Store shared, Store local) {
+  public FallbackStore(Store shared, MemoryStore local) {
     this.shared = shared;
     this.local = local;
   }
 
   /** The store that the settings ask for: {@code local} itself, or a shared one in front of it. */
-  public static Store open(StoreSettings settings, Store local) {
+  public static Store open(StoreSettings settings, MemoryStore local) {
     return settings.shared()
         ? new FallbackStore(StoreProvider.of(settings.url()).open(settings), local)
         : local;
@@ -54,8 +54,9 @@ public final class FallbackStore implements Store {
     }
   }
 
-  private static boolean countsLocally(Charge charge, StoreException failure) {
+  private boolean countsLocally(Charge charge, StoreException failure) {
     charge.clearAnswer();
+    charge.markDecided(local.now());
     charge.markTaken(null);
     charge.storeFailed(failure);
     if (charge.policy().onFailure() == Policy.OnFailure.DENY) {

@@ -43,6 +43,12 @@ class ProxiesTest {
   }
 
   @Test
+  void clientsBehindNat64AreNotOneNetwork() {
+    assertThat(client("X-Real-IP", "64:ff9b::192.0.2.1").key())
+        .isNotEqualTo(client("X-Real-IP", "64:ff9b::198.51.100.9").key());
+  }
+
+  @Test
   void linesAreReadFromTheLast() {
     assertThat(
             client("X-Forwarded-For", "10.0.0.1", "192.0.2.1", "203.0.113.7", "10.0.0.2").address())

@@ -69,6 +69,13 @@ class ReloadTest extends EngineFixture {
   }
 
   @Test
+  void aChangedStoreSettingNeedsARestart() throws Exception {
+    startWith("limit = 5/min");
+    assertThat(reload("limit = 5/min\nstore.timeout = 1s\nstore.namespace = n"))
+        .contains("store.namespace, store.timeout needs a restart");
+  }
+
+  @Test
   void aSettingThatNeedsARestartSaysSoAndTheRestApplies() throws Exception {
     startWith("limit = 5/min");
     assertThat(reload("limit = 9/min\nmax-memory = 1MB")).contains("max-memory needs a restart");

@@ -83,6 +83,18 @@ class RulesTest extends EngineFixture {
   }
 
   @Test
+  void aWriterChangesTheStandardRefusal() {
+    code.refusalWriter(
+        (request, decision, standard) ->
+            standard.withStatus(420).withHeader("X-Rule", decision.rule()));
+    start("rule.r.limit = 1/min");
+    call("/x");
+    Call refused = call("/x");
+    assertThat(refused.status()).isEqualTo(420);
+    assertThat(refused.received).containsEntry("X-Rule", "r").containsEntry("Retry-After", "60");
+  }
+
+  @Test
   void aRuleWhosePatternsOverlapChargesOnce() {
     start("limit = 9/min", "path = /a/*, /a/b.css, *.css, /{x}/*");
     assertThat(call("/a/b.css").remaining()).isEqualTo("8");
@@ -228,6 +240,7 @@ class RulesTest extends EngineFixture {
     new Call("/").with("K", "token").through(engine);
     assertThat(limits.charge("API", 2, "token").remaining()).isZero();
     assertThat(limits.look("all").remaining()).isEqualTo(8);
+    assertThat(limits.charge("all", "anyone").remaining()).isEqualTo(7);
     Call anonymous = new Call("/");
     anonymous.peer = "2001:db8::1";
     anonymous.through(engine);

@@ -57,6 +57,24 @@ class SeveralFiltersTest {
   }
 
   @Test
+  void aFilterWithOtherRulesIsNoPartner() {
+    start(
+        Map.of("stage", "before-auth", "rule.u.limit", "5/h", "rule.u.key", "user"),
+        RateLimitConfig.builder());
+    start(Map.of("rule.other.limit", "99/h"), RateLimitConfig.builder());
+    assertThat(send(new Call("/")).remaining()).isEqualTo("4");
+  }
+
+  @Test
+  void aReloadCannotChangeASharedRuleThatAnotherFilterOverrides() throws IOException {
+    Path file = write("a", "limit = 5/h");
+    start(Map.of("config", file.toString(), "limit", "5/h"), RateLimitConfig.builder());
+    Engine second = start(file, "all");
+    write("a", "limit = 1/h");
+    assertThat(second.reload()).contains("give it another name");
+  }
+
+  @Test
   void aReloadCannotMakeASharedRuleDiffer() throws IOException {
     start(write("a", "limit = 5/h"), "all");
     Engine second = start(write("b", "limit = 5/h"), "all");
