@@ -13,10 +13,12 @@ public interface Request {
   /** The first line of a header. */
   @Nullable String header(String name);
 
-  /** The first cookie of this name. */
+  /** The cookie of this name, unless there are two that differ. */
   @Nullable String cookie(String name);
 
-  /** The first value in the query string. A form's body is never read. */
+  /**
+   * The value in the query string, unless there are two that differ. A form's body is never read.
+   */
   @Nullable String query(String name);
 
   /** The name of the authenticated user. */

@@ -262,6 +262,14 @@ public abstract class HttpCases extends Deploying {
   }
 
   @Test
+  void aDecoyBeforeAKeyEarnsNoFreshAllowance() throws Exception {
+    deploy("limit = 1/min", "key = cookie:sid | query:key");
+    assertThat(app.status("/x?key=decoy1&key=abc")).isEqualTo(200);
+    assertThat(app.status("/x?key=decoy2&key=abc")).isEqualTo(429);
+    assertThat(app.status("/x", "Cookie", "sid=decoy3; sid=abc")).isEqualTo(429);
+  }
+
+  @Test
   void noSpellingOfAPathEscapesItsRule() throws Exception {
     deploy("limit = 1/min", "path = /login");
     for (String path :

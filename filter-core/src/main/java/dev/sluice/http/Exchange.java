@@ -43,14 +43,13 @@ public abstract class Exchange implements Subject, Proxies.Headers {
 
   @Override
   public final @Nullable String cookie(String name) {
-    for (String line : headerLines("Cookie")) {
-      String value = pairValue(line, ";", name, String::strip);
-      if (value != null) {
-        boolean quoted = value.length() > 1 && value.startsWith("\"") && value.endsWith("\"");
-        return quoted ? value.substring(1, value.length() - 1) : value;
-      }
-    }
-    return null;
+    return pairValue(String.join(";", headerLines("Cookie")), ";", name, Exchange::unquoted);
+  }
+
+  private static String unquoted(String text) {
+    String value = text.strip();
+    boolean quoted = value.length() > 1 && value.startsWith("\"") && value.endsWith("\"");
+    return quoted ? value.substring(1, value.length() - 1) : value;
   }
 
   @Override
@@ -59,15 +58,21 @@ public abstract class Exchange implements Subject, Proxies.Headers {
     return query == null ? null : pairValue(query, "&", name, Paths::decode);
   }
 
+  /** Two values count as none: the application may well read the one that was not counted. */
   private static @Nullable String pairValue(
       String pairs, String separator, String name, UnaryOperator<String> decode) {
+    String found = null;
     for (String pair : pairs.split(separator, -1)) {
       int equals = pair.indexOf('=');
       if (equals >= 0 && decode.apply(pair.substring(0, equals)).equals(name)) {
-        return decode.apply(pair.substring(equals + 1));
+        String value = decode.apply(pair.substring(equals + 1));
+        if (found != null && !found.equals(value)) {
+          return null;
+        }
+        found = value;
       }
     }
-    return null;
+    return found;
   }
 
   @Override
