@@ -19,9 +19,13 @@ public final class Products {
     return "1 kettle\n2 teapot\n";
   }
 
-  /** Gives each client an allowance for each product. */
+  /**
+   * Gives each client an allowance for each product, and one for all, since 1 and 01 differ as
+   * keys.
+   */
   @GET
   @Path("{id}")
+  @RateLimit("10/min")
   @RateLimit(value = "2/min", key = "ip + path:id")
   public String stock(@PathParam("id") int id) {
     return "product " + id + " is in stock\n";

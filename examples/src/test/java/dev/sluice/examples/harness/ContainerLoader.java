@@ -8,8 +8,8 @@ import java.util.Enumeration;
 /**
  * The tests' class path, as a WAR's parent: a store or listener is found only if the WAR has it.
  */
-final class ContainerLoader extends ClassLoader {
-  ContainerLoader() {
+public final class ContainerLoader extends ClassLoader {
+  public ContainerLoader() {
     super(ContainerLoader.class.getClassLoader());
   }
 
