@@ -23,12 +23,17 @@ public record ConfigFile(String name, URL url) {
   public static final String IN_WEB_INF = "/WEB-INF/sluice.properties";
 
   private static final String CLASSPATH = "classpath:";
+  private static final String ON_CLASS_PATH = CLASSPATH + "sluice.properties";
   private static final int MAX_BYTES = 4 << 20;
 
   /** The file that is read when there are no settings at all. */
   static Optional<ConfigFile> byDefault(Host host) {
-    Optional<ConfigFile> inWebInf = host.jaxrs() ? Optional.empty() : find(IN_WEB_INF, host);
-    return inWebInf.or(() -> find(CLASSPATH + "sluice.properties", host));
+    return host.jaxrs() ? find(ON_CLASS_PATH, host) : usual(host);
+  }
+
+  /** A file in a usual place, which its writer may expect to be read. */
+  public static Optional<ConfigFile> usual(Host host) {
+    return find(IN_WEB_INF, host).or(() -> find(ON_CLASS_PATH, host));
   }
 
   /** The file that a {@code config} setting names. */
@@ -93,7 +98,8 @@ public record ConfigFile(String name, URL url) {
    */
   public byte[] read() {
     try {
-      URLConnection connection = url.openConnection();
+      // Tomcat's own URL of a file on the class path gives a cached copy for five seconds.
+      URLConnection connection = (isOnDisk() ? new URL(url.toString()) : url).openConnection();
       // A cached connection to a jar would hold the file open after an undeploy.
       connection.setUseCaches(false);
       try (InputStream in = connection.getInputStream()) {

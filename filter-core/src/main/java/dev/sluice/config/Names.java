@@ -54,6 +54,14 @@ final class Names {
 
   static final String PLAN_PREFIX = "limit.";
 
+  private static final Map<String, String> ELSEWHERE =
+      Map.of(
+          "burst", "write it in the limit, as in limit = 10/s burst 20",
+          "dryrun", "write mode = dry-run",
+          "whitelist", "write exempt",
+          "allowlist", "write exempt",
+          "store.password", "write it in the URL, as in store = redis://:password@host");
+
   private Names() {}
 
   /** The proper spelling of a name among some, or null. */
@@ -72,6 +80,10 @@ final class Names {
     if (proper(written, GENERAL) != null) {
       return "this setting is not a rule's; write it with no prefix, as "
           + proper(written, GENERAL);
+    }
+    String elsewhere = ELSEWHERE.get(Words.fold(written));
+    if (elsewhere != null) {
+      return "no such setting; " + elsewhere;
     }
     String moved = fromAnotherFilter(Words.fold(written), beside);
     if (moved != null) {

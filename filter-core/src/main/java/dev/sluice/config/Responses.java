@@ -43,12 +43,17 @@ public record Responses(
             .read("reset-format", text -> Words.keyword(text, "epoch", "seconds"), "epoch")
             .equals("epoch"),
         general.read("refusal.status", text -> Words.number(text, 400, 599), 429),
-        general.read("refusal.body", Optional::of, Optional.empty()),
+        general.read("refusal.body", text -> Optional.of(body(text)), Optional.empty()),
         general.read(
             "refusal.content-type", text -> Optional.of(mediaType(text)), Optional.empty()),
         errorPage,
         general.read("cors-origins", Responses::origins, Set.of()),
         writer);
+  }
+
+  private static String body(String text) {
+    return text.replaceAll("(?i)\\{retry[-_]?after}", "{retry-after}")
+        .replaceAll("(?i)\\{rule}", "{rule}");
   }
 
   private static String mediaType(String text) {

@@ -126,7 +126,9 @@ final class RuleReader {
     }
     if (section.find("limit") == null) {
       section.fault(
-          "limit", "the rule has no limit; add one, as in limit = 100/min, with the same prefix");
+          "limit",
+          "the rule has no limit; add one, as in limit = 100/min, with the same prefix. Of the settings with no prefix, named rules take only "
+              + String.join(", ", Names.INHERITED));
     }
     Optional<Source> source =
         Optional.ofNullable(function("plan"))

@@ -51,7 +51,7 @@ final class RuleSyntax {
   }
 
   static Set<HeaderStyle> headers(String text) {
-    if (Words.list(text).isEmpty()) {
+    if (Words.list(text).isEmpty() || text.matches("(?i)true|false|on|off|yes|no")) {
       throw new IllegalArgumentException("write any of x-ratelimit and ietf-10, or none");
     }
     return Words.listOrNone(text).stream()

@@ -18,7 +18,7 @@ public record PathPattern(List<String> segments, boolean open, @Nullable String 
   private static final int MAX_SEGMENTS = 64;
   private static final Pattern VARIABLE = Pattern.compile("\\{[\\w.-]++}");
   private static final Pattern EXTENSION = Pattern.compile("\\*\\.[\\w.-]{1,32}");
-  private static final Pattern MISSING_COMMA = Pattern.compile("\\s[/*]");
+  private static final Pattern MISSING_COMMA = Pattern.compile("[\\s|][/*]");
 
   /**
    * Reads a pattern.
@@ -36,6 +36,9 @@ public record PathPattern(List<String> segments, boolean open, @Nullable String 
       throw fault(
           text,
           "the container answers j_security_check before any filter; limit it with the container's own lockout");
+    }
+    if (text.matches("[A-Z]++\\s++/.*")) {
+      throw fault(text, "write only the path here, and the method as in methods = POST");
     }
     if (MISSING_COMMA.matcher(text).find()) {
       throw fault(text, "put a comma between patterns");
@@ -69,6 +72,9 @@ public record PathPattern(List<String> segments, boolean open, @Nullable String 
     String segment = Paths.fromRaw(written).substring(1);
     if (written.contains("*")) {
       throw fault(pattern, "* stands only as in /api/* or *.css; for any one segment write {name}");
+    }
+    if (written.startsWith(":")) {
+      throw fault(pattern, "write a variable as {" + written.substring(1) + "}, or a colon as %3A");
     }
     if (segment.contains("{") || segment.contains("}")) {
       throw fault(pattern, "a variable is a whole segment with no expression, as in /users/{id}");

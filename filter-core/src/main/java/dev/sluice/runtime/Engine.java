@@ -15,6 +15,7 @@ import dev.sluice.monitor.Log;
 import dev.sluice.monitor.Monitor;
 import dev.sluice.rule.Rule;
 import dev.sluice.rule.RuleSet;
+import dev.sluice.store.Policy;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -82,6 +83,17 @@ public final class Engine implements AutoCloseable {
     toRelease.push(() -> site.monitor().stop(backend.local.now()));
     site.monitor().start();
     announce("started", initial);
+    if (sources.file() == null) {
+      ConfigFile.usual(host)
+          .ifPresent(
+              unread ->
+                  site.monitor()
+                      .log()
+                      .warn(
+                          unread.name()
+                              + " is not read here; to use it, set config = "
+                              + unread.name()));
+    }
     if (initial.jmx()) {
       toRelease.push(new Management(this, site.monitor(), backend.local).register(host));
     }
@@ -207,9 +219,15 @@ public final class Engine implements AutoCloseable {
 
   private void announce(String event, Configuration configuration) {
     Log log = site.monitor().log();
-    log.info(event + "\n  " + configuration);
+    log.info((event + "\n  " + configuration).strip());
     for (Rule rule : configuration.rules().all()) {
       site.monitor().tally(rule.name());
+      if (rule.plans().limited().values().stream().anyMatch(Policy::lockoutLoosens)) {
+        log.warn(
+            "rule "
+                + rule.name()
+                + " has a lockout shorter than its limit's period; its end clears the usage, so it lets more through than the limit alone");
+      }
       if (configuration.rules().isUnguarded(rule)) {
         log.warn(
             "rule "

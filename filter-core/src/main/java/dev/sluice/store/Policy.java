@@ -68,6 +68,11 @@ public final class Policy {
     return renewed;
   }
 
+  /** Whether the end of a lockout renews a limit sooner than time alone would. */
+  public boolean lockoutLoosens() {
+    return lockoutNanos > 0 && renewed >= 0 && lockoutNanos < meters[renewed].spanNanos(0);
+  }
+
   /** A dry run is charged as if enforced, but its refusal stops no other charge. */
   public boolean dryRun() {
     return dryRun;

@@ -82,6 +82,11 @@ class ConfigurationTest {
           slices = 1001                       => from 1 to 1000
           path = login                        => such as /login
           path = /a /b                        => put a comma between patterns
+          path = /a|/b                        => put a comma between patterns
+          path = POST /login                  => methods = POST
+          path = /u/:id                       => write a variable as {id}
+          burst = 20                          => limit = 10/s burst 20
+          headers = false                     => or none
           path = /api*                        => * stands only as in
           path = /a/*/b                       => write {name}
           path = /a?x=1                       => rules see only the path

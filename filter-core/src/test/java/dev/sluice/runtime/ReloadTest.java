@@ -6,16 +6,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.config.ConfigFile;
 import dev.sluice.config.Configurations;
 import dev.sluice.config.Declaration;
+import dev.sluice.config.Host;
 import dev.sluice.config.Sources;
 import dev.sluice.config.Stage;
 import dev.sluice.monitor.Log;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -66,6 +72,38 @@ class ReloadTest extends EngineFixture {
     startWith("limit = 5/min");
     assertThat(reload(broken)).contains("the last good rules stay in force");
     assertThat(call("/x").remaining()).isEqualTo("4");
+  }
+
+  @Test
+  void aFileThatInlineSettingsKeepFromBeingReadIsPointedOut() throws Exception {
+    Files.writeString(file(), "limit = 1/min");
+    try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+      Host host =
+          new Host(
+              "/test",
+              "filter",
+              "inline",
+              Map.of("limit", "9/min"),
+              loader,
+              path -> Optional.empty(),
+              false);
+      engine = Engine.start(host, code.build(), new Application());
+    }
+    assertThat(logged("set config = classpath:sluice.properties")).hasSize(1);
+  }
+
+  @Test
+  void aFileOnDiskIsReadPastTheContainersCache() throws Exception {
+    URL stale = Files.writeString(folder.resolve("cached"), "old").toUri().toURL();
+    URLStreamHandler cache =
+        new URLStreamHandler() {
+          @Override
+          protected URLConnection openConnection(URL url) throws IOException {
+            return stale.openConnection();
+          }
+        };
+    URL url = new URL(null, Files.writeString(file(), "new").toUri().toString(), cache);
+    assertThat(new ConfigFile("classpath:x", url).read()).asString(UTF_8).isEqualTo("new");
   }
 
   @Test

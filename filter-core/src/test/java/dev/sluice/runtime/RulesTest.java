@@ -230,6 +230,23 @@ class RulesTest extends EngineFixture {
   }
 
   @Test
+  void warnsOfALockoutThatLoosensItsLimit() {
+    start(
+        "rule.short.limit = 2/h",
+        "rule.short.lockout = 1m",
+        "rule.long.limit = 2/h, 9/d",
+        "rule.long.lockout = 1h");
+    assertThat(logged("lockout shorter")).singleElement().asString().contains("rule short");
+  }
+
+  @Test
+  void placeholdersMayBeSpelledLikeSettings() {
+    start("rule.r.limit = 1/min", "refusal.body = {Rule} {retryAfter}");
+    call("/x");
+    assertThat(call("/x").refusal.body()).isEqualTo("r 60");
+  }
+
+  @Test
   void theApplicationChargesLooksAtAndResetsTheKeysThatRequestsUse() {
     start(
         "rule.api.limit = 3/min",
