@@ -18,6 +18,10 @@ final class PropertiesText {
   private static final String BYTE_ORDER_MARK = new String("\uFEFF".getBytes(UTF_8), ISO_8859_1);
   private static final Pattern NAMED =
       Pattern.compile("[^=]*+=.*+|[\\w.-]++\\s*+:\\s.*+", Pattern.DOTALL);
+  private static final Pattern VERBATIM = Pattern.compile("(?:sluice\\.)?refusal\\.body");
+
+  // Text copied from a web page is indented with no-break spaces, here in either encoding.
+  private static final Pattern INDENT = Pattern.compile("^(?:\\s|\\xC2?\\xA0)++");
 
   private PropertiesText() {}
 
@@ -29,7 +33,8 @@ final class PropertiesText {
       return List.of();
     }
     List<Setting> settings = new ArrayList<>();
-    List<String> lines = text.lines().map(String::strip).toList();
+    List<String> lines =
+        text.lines().map(line -> INDENT.matcher(line).replaceFirst("").strip()).toList();
     for (int at = 0; at < lines.size(); at++) {
       if (!isBlankOrComment(lines.get(at))) {
         String source = file + ", line " + (at + 1);
@@ -53,9 +58,11 @@ final class PropertiesText {
 
   /** Joins a line with those that continue it, after a backslash or a comma. Returns the last. */
   private static int gather(List<String> lines, int first, StringBuilder entry) {
+    boolean verbatim = VERBATIM.matcher(Words.fold(lines.get(first))).lookingAt();
     int at = first;
     while (true) {
-      String line = lines.get(at);
+      // Left until after the joining, a comment would take the lines behind it along.
+      String line = verbatim ? lines.get(at) : Values.uncommented(lines.get(at));
       boolean backslash = endsInEscape(line);
       entry.append(line, 0, line.length() - (backslash ? 1 : 0));
       int next = at + 1;
@@ -65,7 +72,9 @@ final class PropertiesText {
       if (next == lines.size() || lines.get(next).isEmpty()) {
         return at;
       }
-      if (!backslash && (!line.endsWith(",") || NAMED.matcher(lines.get(next)).matches())) {
+      if (!backslash
+          && (!line.endsWith(",")
+              || NAMED.matcher(Values.uncommented(lines.get(next))).matches())) {
         return at;
       }
       at = next;

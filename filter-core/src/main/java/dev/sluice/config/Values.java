@@ -7,19 +7,23 @@ import org.jspecify.annotations.Nullable;
 /** Turns a value as typed into the value meant. */
 final class Values {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{([\\w.-]++)(?::([^${}]*+))?}");
-  private static final Pattern COMMENT = Pattern.compile("(?m)(?:^|\\s)#.*+");
+  private static final Pattern COMMENT = Pattern.compile("(?:^|\\s)#[^\\r\\n]*+");
   private static final Pattern ODD_SPACE = Pattern.compile("\\h");
 
   private Values() {}
 
   /** Drops what no value can mean: a trailing comment, quotes around it all, and odd spaces. */
   static String clean(String value) {
-    String text = COMMENT.matcher(plainSpaces(value)).replaceAll("").strip();
+    String text = uncommented(plainSpaces(value));
     boolean quoted =
         text.length() > 1
             && "\"'".indexOf(text.charAt(0)) >= 0
             && text.indexOf(text.charAt(0), 1) == text.length() - 1;
     return quoted ? text.substring(1, text.length() - 1).strip() : text;
+  }
+
+  static String uncommented(String text) {
+    return COMMENT.matcher(text).replaceAll("").strip();
   }
 
   static String plainSpaces(String text) {

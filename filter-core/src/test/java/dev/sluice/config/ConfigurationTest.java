@@ -48,13 +48,20 @@ class ConfigurationTest {
                 CLEAN.replace("/a, ", "/a, \\\n   "),
                 CLEAN.replace("/a, ", "/a, \\ \n   "),
                 CLEAN.replace("/a, ", "/a,\n   # why\n   "),
+                CLEAN.replace("/a, ", "/a, # why\n   "),
+                CLEAN.replace("/a, ", "/a, # why,\n   "),
+                CLEAN.replace("/a, ", "/a, # why \\\n   "),
+                CLEAN.replace("/a, ", "/a, \\ # why\n   "),
+                CLEAN.replace("/a, /café", "/a,\n   /café # a = b"),
+                CLEAN.replace("5/min", "5/min # Åsa keeps a copy in C:\\users\\"),
+                CLEAN.replace("\n", "\n\u00a0\n\u00a0 # why\n\u00a0\u00a0"),
                 CLEAN.replace("5/min", "5 per minute,"),
                 CLEAN.replace("5/min", "\"5/min\"  # five"),
                 CLEAN.replace("5/min", "${SLUICE_TEST_UNSET:5/min}"),
                 CLEAN.replace("é", "\\u00e9"),
                 CLEAN + CLEAN)
             .map(text -> text.getBytes(UTF_8)),
-        Stream.of(CLEAN.getBytes(ISO_8859_1)));
+        Stream.of(CLEAN, "\u00a0# why\n" + CLEAN).map(text -> text.getBytes(ISO_8859_1)));
   }
 
   @ParameterizedTest
@@ -155,6 +162,14 @@ class ConfigurationTest {
       })
   void everySettingOfTheContainersFiltersIsRecognised(String name) {
     assertThat(faults(name + " = 1")).contains("this is a setting of");
+  }
+
+  @Test
+  void aRefusalBodyKeepsWhatWouldBeACommentElsewhere() {
+    assertThat(
+            ofFile("limit = 1/s\nSluice.Refusal.Body = You are #1 \\\n  in line # of ten")
+                .toString())
+        .contains("refusal.body = You are #1 in line # of ten");
   }
 
   @Test
