@@ -145,6 +145,38 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
         </plugin>
+        <!-- Both wait for verify, so that the demo and the benchmarks, which stop at package, start sooner. -->
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+          <configuration>
+            <doclint>html,syntax</doclint>
+            <bottom>Sluice ${project.version}</bottom>
+            <quiet>true</quiet>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <additionalJOptions>-J-XX:TieredStopAtLevel=1</additionalJOptions>
+          </configuration>
+        </plugin>
         <plugin>
           <artifactId>maven-war-plugin</artifactId>
           <version>3.5.1</version>

@@ -43,6 +43,16 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- What module-info.java exports only to Sluice's own modules. -->
+          <excludePackageNames>dev.sluice.algorithm,dev.sluice.config,dev.sluice.http,dev.sluice.net,dev.sluice.rule,dev.sluice.runtime,dev.sluice.store</excludePackageNames>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>
