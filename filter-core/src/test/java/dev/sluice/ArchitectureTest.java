@@ -1,0 +1,68 @@
+package dev.sluice;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Holds the core to docs/architecture.md. Maven keeps it from importing the other modules. */
+class ArchitectureTest {
+  /** A package may import only from the rows above its own. */
+  private static final List<List<String>> ROWS =
+      List.of(
+          List.of("dev.sluice.algorithm"),
+          List.of("dev.sluice.store"),
+          List.of("dev.sluice", "dev.sluice.jmx"),
+          List.of("dev.sluice.net", "dev.sluice.monitor"),
+          List.of("dev.sluice.rule"),
+          List.of("dev.sluice.config"),
+          List.of("dev.sluice.http"),
+          List.of("dev.sluice.runtime"));
+
+  private static final JavaClasses CORE =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.sluice");
+
+  @Test
+  void aPackageImportsOnlyFromTheRowsAboveIt() {
+    for (int row = 0; row < ROWS.size(); row++) {
+      for (String name : ROWS.get(row)) {
+        noClasses()
+            .that()
+            .resideInAPackage(name)
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage(packagesFrom(row, name))
+            .check(CORE);
+      }
+    }
+  }
+
+  @Test
+  void everyPackageHasARow() {
+    classes().should().resideInAnyPackage(packagesFrom(0, "")).check(CORE);
+  }
+
+  @Test
+  void theCoreNeedsOnlyTheJdk() {
+    // JSpecify is annotations only, and need not be there at run time.
+    classes()
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage("dev.sluice..", "java..", "javax.management..", "org.jspecify..")
+        .check(CORE);
+  }
+
+  private static String[] packagesFrom(int row, String except) {
+    return ROWS.stream()
+        .skip(row)
+        .flatMap(List::stream)
+        .filter(name -> !name.equals(except))
+        .toArray(String[]::new);
+  }
+}
