@@ -75,5 +75,42 @@
         </dependency>
       </dependencies>
     </profile>
+    <!-- mvn -pl filter-core -Pmutation test-compile; the report is in target/pit-reports. -->
+    <profile>
+      <id>mutation</id>
+      <properties>
+        <targetClasses>dev.sluice.algorithm.*,dev.sluice.store.*</targetClasses>
+        <targetTests>dev.sluice.algorithm.*,dev.sluice.store.*,dev.sluice.ModelTest,dev.sluice.RateLimiterTest</targetTests>
+        <!-- Too slow to run for each mutant. -->
+        <excludedTestClasses>*.LinearizabilityTest*,*.RaceTest</excludedTestClasses>
+        <timeoutConstant>1000</timeoutConstant>
+        <jvmArgs>-Xmx512m,-XX:+UseSerialGC,-XX:TieredStopAtLevel=1</jvmArgs>
+        <outputFormats>HTML,CSV</outputFormats>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -3,10 +3,19 @@ package dev.sluice.algorithm;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LimitSyntaxTest {
+  @Test
+  void sixteenLimitsMayStandTogetherAndNoMore() {
+    assertThat(LimitSyntax.parse("1/s,".repeat(16))).hasSize(16);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> LimitSyntax.parse("1/s,".repeat(17)))
+        .withMessageContaining("at most 16");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

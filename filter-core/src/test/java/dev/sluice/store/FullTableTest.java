@@ -73,6 +73,31 @@ class FullTableTest {
   }
 
   @Test
+  void aKeyNearItsLimitOutlastsLightKeysThatWouldLiveLonger() {
+    flood(Policies.of("brief", Scheme.BY_LIMIT, "10/min"), "A", 1, 9);
+    flood(Policies.of("long", Scheme.BY_LIMIT, "10/d"), "other", 100_000, 1);
+    assertThat(store.census().get("brief")).isEqualTo(new Census.Share(1, 0));
+  }
+
+  @Test
+  void ofKeysUsedAlikeTheFirstToRecoverGoesFirst() {
+    flood(Policies.of("long", Scheme.BY_LIMIT, "10/d"), "A", 20, 1);
+    flood(Policies.of("brief", Scheme.BY_LIMIT, "10/min"), "other", 100_000, 1);
+    assertThat(store.census().get("long")).isEqualTo(new Census.Share(20, 0));
+  }
+
+  @Test
+  void aRefundTakesAwayTheStandingOfARefusedKey() {
+    Policy policy = Policies.of("brief", Scheme.BY_LIMIT, "2/min");
+    Charge first = Policies.charge(policy, "A0");
+    store.charge(first);
+    flood(policy, "A", 1, 2);
+    first.refund();
+    flood(Policies.of("long", Scheme.BY_LIMIT, "1/d"), "other", 200_000, 1);
+    assertThat(store.census().get("brief")).isEqualTo(new Census.Share(0, 1));
+  }
+
+  @Test
   void recoveredKeysGoFirstAndAreNotCountedAsEvictions() {
     flood(Policies.of("brief", Scheme.BY_LIMIT, "1/s"), "old", 100_000, 1);
     long evicted = store.census().get("brief").evictions();

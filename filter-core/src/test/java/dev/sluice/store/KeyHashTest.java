@@ -2,6 +2,7 @@ package dev.sluice.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.algorithm.Scheme;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,6 +23,21 @@ class KeyHashTest {
   })
   void isSipHash13(String text, long expected) {
     assertThat(new KeyHash(0, 0).of(7, text.replace("LONG", "x".repeat(200)))).isEqualTo(expected);
+  }
+
+  @Test
+  void anAddressIsHashedByBothHalvesAndByItsRule() {
+    record Halves(long high, long low) implements Key.Bits {}
+    KeyHash hash = new KeyHash(1, 2);
+    Policy one = Policies.of("one", Scheme.BY_LIMIT, "1/s");
+    Policy two = Policies.of("two", Scheme.BY_LIMIT, "1/s");
+    assertThat(
+            Stream.of(
+                hash.of(one, Key.ADDRESS, new Halves(0, 0)),
+                hash.of(one, Key.ADDRESS, new Halves(0, 1)),
+                hash.of(one, Key.ADDRESS, new Halves(1, 0)),
+                hash.of(two, Key.ADDRESS, new Halves(0, 0))))
+        .doesNotHaveDuplicates();
   }
 
   @Test
