@@ -28,6 +28,7 @@
     <jetty.version>12.1.15</jetty.version>
     <micrometer.version>1.18.0</micrometer.version>
     <tomcat.version>11.0.29</tomcat.version>
+    <google-java-format.version>1.28.0</google-java-format.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
   </properties>
 
@@ -201,7 +202,7 @@
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>${google-java-format.version}</version>
               </googleJavaFormat>
               <removeUnusedImports/>
             </java>
@@ -212,6 +213,16 @@
   </build>
 
   <profiles>
+    <!-- No one release of the formatter is accepted on both JDK 17 and JDK 25. -->
+    <profile>
+      <id>jdk-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
     <profile>
       <id>demo</id>
       <properties>
