@@ -168,6 +168,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <!-- Failsafe takes no notice of -DskipTests by itself. -->
+          <skipITs>${skipTests}</skipITs>
           <useModulePath>false</useModulePath>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
