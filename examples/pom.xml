@@ -266,6 +266,16 @@
   </build>
 
   <profiles>
+    <!-- Later JDKs cache the last record that they linked in a soft reference, which RedeployTest would take for a leak. -->
+    <profile>
+      <id>after-jdk-17</id>
+      <activation>
+        <jdk>[18,)</jdk>
+      </activation>
+      <properties>
+        <argLine>-XX:SoftRefLRUPolicyMSPerMB=0</argLine>
+      </properties>
+    </profile>
     <profile>
       <id>demo</id>
       <build>
