@@ -16,7 +16,7 @@ class FallbackStoreTest {
   private static final Key KEY = new Key(Key.GIVEN, "alice");
 
   private final Store remote = new MemoryStore(1 << 20, () -> 0);
-  private final Store local = new MemoryStore(1 << 20, () -> 0);
+  private final MemoryStore local = new MemoryStore(1 << 20, () -> 0);
   private final Store store = new FallbackStore(new Link(), local);
   private final List<String> failedRules = new ArrayList<>();
   private boolean down;
