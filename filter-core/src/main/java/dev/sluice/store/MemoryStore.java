@@ -37,6 +37,7 @@ public final class MemoryStore implements Store {
   private final Stripe[] stripes;
   private final Census census = new Census();
   private final AtomicLong nextSweep = new AtomicLong();
+  private final AtomicLong sweeps = new AtomicLong();
 
   /** Creates a store on the given clock, or else on the system's. */
   public MemoryStore(long maxBytes, @Nullable LongSupplier clock) {
@@ -233,7 +234,8 @@ public final class MemoryStore implements Store {
       long step = SWEEP_ALL_NANOS / stripes.length;
       long turn = Math.max(due, now - SWEEP_ALL_NANOS) / step;
       if (nextSweep.compareAndSet(due, (turn + 1) * step)) {
-        locked(turn << 1, (stripe, hash, at) -> stripe.sweep(at));
+        // By count, not by the clock, or a steady trickle would always meet the same stripes.
+        locked(sweeps.getAndIncrement() << 1, (stripe, hash, at) -> stripe.sweep(at));
       }
     }
   }

@@ -68,6 +68,18 @@ class MemoryStoreTest {
   }
 
   @Test
+  void aHealthCheckAloneSweepsEveryStripe() {
+    for (int key = 0; key < 2_000; key++) {
+      passes(store, policy("5/s"), "key" + key);
+    }
+    for (int i = 0; i < 20; i++) {
+      now.addAndGet(MINUTES.toNanos(1));
+      passes(store, policy("5/s"), "health check");
+    }
+    assertThat(store.bytes()).isLessThan(1_000);
+  }
+
+  @Test
   void aKeyIsLiveUntilItsLongestLimitRecovers() {
     passes(store, policy("5/s, 9/calendar-day, 7/min"), "A");
     assertThat(store.census().get("r").liveKeys()).isEqualTo(1);
