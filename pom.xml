@@ -171,7 +171,7 @@
             </execution>
           </executions>
           <configuration>
-            <doclint>html,syntax</doclint>
+            <doclint>html,syntax,reference</doclint>
             <bottom>Sluice ${project.version}</bottom>
             <quiet>true</quiet>
             <detectOfflineLinks>false</detectOfflineLinks>

@@ -3,7 +3,7 @@ package dev.sluice;
 /**
  * Hears what a filter or feature decides, on the request's own thread. Whatever it throws is logged
  * and harms no request. Give it to {@link RateLimitConfig.Builder#listener}, or list it as a {@link
- * ServiceLoader} provider.
+ * java.util.ServiceLoader} provider.
  */
 public interface RateLimitListener {
   /** What one rule did with one request. A rule that had room while another refused has none. */

@@ -154,7 +154,7 @@ public final class Configuration {
   /**
    * The rule that an annotation means under this configuration.
    *
-   * @throws ConfigurationException if it is wrong
+   * @throws dev.sluice.ConfigurationException if it is wrong
    */
   public Rule declared(Declaration declaration) {
     Faults faults = new Faults();

@@ -42,7 +42,7 @@ public final class Sources {
   /**
    * Reads the configuration, given the file's bytes if there is a file.
    *
-   * @throws ConfigurationException listing every fault
+   * @throws dev.sluice.ConfigurationException listing every fault
    */
   public Configuration read(byte[] fileBytes) {
     Faults faults = new Faults();

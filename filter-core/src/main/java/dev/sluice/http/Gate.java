@@ -44,7 +44,7 @@ public final class Gate {
   /**
    * The rule that an annotation means here.
    *
-   * @throws ConfigurationException if it is wrong
+   * @throws dev.sluice.ConfigurationException if it is wrong
    */
   public Rule declare(Declaration declaration) {
     Rule known = declared.get(declaration.name());

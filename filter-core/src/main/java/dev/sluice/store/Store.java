@@ -4,8 +4,8 @@ import java.util.List;
 
 /**
  * Keeps usage and runs the algorithms on it. A counter is identified by rule name, {@linkplain
- * Meter#counter algorithm and period}, and key. Every method is atomic and safe from any thread,
- * and may throw {@link StoreException}.
+ * dev.sluice.algorithm.Meter#counter algorithm and period}, and key. Every method is atomic and
+ * safe from any thread, and may throw {@link StoreException}.
  *
  * <p>A <b>lockout</b> starts when a limit has no room for a cost that could fit, or, for a charge
  * that is {@linkplain Charge#settleLater settled later}, when it is kept with nothing left. Its end
