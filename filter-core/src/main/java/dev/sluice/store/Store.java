@@ -9,8 +9,8 @@ import java.util.List;
  *
  * <p>A <b>lockout</b> starts when a limit has no room for a cost that could fit, or, for a charge
  * that is {@linkplain Charge#settleLater settled later}, when it is kept with nothing left. Its end
- * clears the usage. A refund that gives back a charge younger than its limit's period lifts it,
- * because the limit was then reached only by counting that charge.
+ * clears {@linkplain Policy#renewed one limit}. A refund that gives back a charge younger than its
+ * limit's period lifts it, because the limit was then reached only by counting that charge.
  */
 public interface Store extends AutoCloseable {
   /**
