@@ -1,9 +1,10 @@
 package dev.sluice.store;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.algorithm.Label;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Random;
 
 /**
@@ -12,8 +13,11 @@ import java.util.Random;
  */
 public final class KeyHash {
   // Mixed into the scope, so that keys that are encoded differently cannot spell one message.
-  private static final long WIDE_TEXT = 1;
+  private static final long UTF8 = 1;
   private static final long BITS = 2;
+
+  // Beyond so many letters, copying the text out as bytes is quicker than reading it in place.
+  private static final int SHORT = 64;
 
   private final long seed0;
   private final long seed1;
@@ -37,8 +41,11 @@ public final class KeyHash {
     return identity instanceof String text ? of(scope, text) : of(scope, (Key.Bits) identity);
   }
 
-  /** Nearly all keys are ISO-8859-1, which packs eight letters to a word. Others go as UTF-8. */
+  /** Nearly all keys are short and ISO-8859-1, and need no copy. Others go as UTF-8. */
   long of(long scope, String text) {
+    if (text.length() > SHORT) {
+      return ofUtf8(scope, text);
+    }
     Sip sip = new Sip(seed0, seed1);
     sip.absorb(scope);
     int length = text.length();
@@ -61,7 +68,22 @@ public final class KeyHash {
       word |= (long) letter << (8 * i);
     }
     if (letters > 0xff) {
-      return of(scope ^ WIDE_TEXT, new String(text.getBytes(UTF_8), ISO_8859_1));
+      return ofUtf8(scope, text);
+    }
+    sip.absorb(word);
+    return sip.finish();
+  }
+
+  private long ofUtf8(long scope, String text) {
+    ByteBuffer bytes = ByteBuffer.wrap(text.getBytes(UTF_8)).order(ByteOrder.LITTLE_ENDIAN);
+    Sip sip = new Sip(seed0, seed1);
+    sip.absorb(scope ^ UTF8);
+    while (bytes.remaining() >= Long.BYTES) {
+      sip.absorb(bytes.getLong());
+    }
+    long word = (Long.BYTES + (long) bytes.limit()) << 56;
+    for (int shift = 0; bytes.hasRemaining(); shift += 8) {
+      word |= (bytes.get() & 0xffL) << shift;
     }
     sip.absorb(word);
     return sip.finish();

@@ -19,7 +19,7 @@ class KeyHashTest {
     "'203.0.113.7', 7568759284432048605",
     "'ünïcode', -8809002716250383315",
     "'ünï€ode key!', -7960532190706447754",
-    "'LONG', -7129100059489173428",
+    "'LONG', -5455891476954711198",
   })
   void isSipHash13(String text, long expected) {
     assertThat(new KeyHash(0, 0).of(7, text.replace("LONG", "x".repeat(200)))).isEqualTo(expected);
