@@ -30,9 +30,9 @@ public class DecisionBenchmark {
 
     @Setup
     public void fill() {
-      decide =
-          Limiters.filled(
-              Limiters.named(limiter, 2L * keys, Math.max(128L << 20, 1_000L * keys)), keys);
+      // The default, but for a million windows that each fill several slices.
+      long bytes = (limiter.equals("sliding-window") && keys > 1_000 ? 512L : 128L) << 20;
+      decide = Limiters.filled(Limiters.named(limiter, 2L * keys, bytes), keys);
     }
   }
 
