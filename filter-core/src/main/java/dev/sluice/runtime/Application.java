@@ -78,10 +78,12 @@ public final class Application {
    * @throws ConfigurationException if a rule would share its count with one that differs
    */
   synchronized void reloading(Engine engine, Backend own, RuleSet rules, byte[] bytes) {
+    Function<Engine, RuleSet> rulesOf =
+        user -> user == engine ? rules : user.rulesAfter(engine, bytes);
     Optional<Rule> clash =
         backends.stream()
             .filter(backend -> backend.counts().equals(own.counts()))
-            .flatMap(b -> b.clashWith(rules, user -> user.rulesAfter(engine, bytes)).stream())
+            .flatMap(b -> b.clashWith(rules, rulesOf).stream())
             .findFirst();
     if (clash.isPresent()) {
       throw new ConfigurationException(
