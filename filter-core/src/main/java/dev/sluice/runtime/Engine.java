@@ -15,7 +15,6 @@ import dev.sluice.monitor.Log;
 import dev.sluice.monitor.Monitor;
 import dev.sluice.rule.Rule;
 import dev.sluice.rule.RuleSet;
-import dev.sluice.store.Policy;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -31,7 +30,6 @@ public final class Engine implements AutoCloseable {
   private final Application application;
   private final Sources sources;
   private final Configuration initial;
-  private final String fileUrl;
   private final Backend backend;
   private final Site site;
   private final Map<String, Declaration> declarations = new LinkedHashMap<>();
@@ -39,14 +37,15 @@ public final class Engine implements AutoCloseable {
   private final @Nullable FileWatcher watcher;
 
   private volatile Gate gate;
-  private volatile RuleSet rules;
   private volatile Stage stage = Stage.ALL;
+
+  // The gate's, but other engines may ask for them before this one has a gate.
+  private volatile RuleSet rules;
 
   private Engine(Host host, RateLimitConfig code, Application application) {
     this.application = application;
     this.sources = new Sources(host, code);
     ConfigFile file = sources.file();
-    this.fileUrl = file == null ? "" : file.url().toString();
     byte[] bytes = file == null ? new byte[0] : file.read();
     this.initial = sources.read(bytes);
     List<RateLimitListener> listeners = listeners(code, host.classLoader());
@@ -84,15 +83,7 @@ public final class Engine implements AutoCloseable {
     site.monitor().start();
     announce("started", initial);
     if (sources.file() == null) {
-      ConfigFile.usual(host)
-          .ifPresent(
-              unread ->
-                  site.monitor()
-                      .log()
-                      .warn(
-                          unread.name()
-                              + " is not read here; to use it, set config = "
-                              + unread.name()));
+      Advice.onUnreadFile(host, site.monitor().log());
     }
     if (initial.jmx()) {
       toRelease.push(new Management(this, site.monitor(), backend.local).register(host));
@@ -154,7 +145,12 @@ public final class Engine implements AutoCloseable {
 
   /** Also true if neither reads one. */
   private boolean readsSameFileAs(Engine other) {
-    return fileUrl.equals(other.fileUrl);
+    return fileUrl().equals(other.fileUrl());
+  }
+
+  private String fileUrl() {
+    ConfigFile file = sources.file();
+    return file == null ? "" : file.url().toString();
   }
 
   /**
@@ -220,23 +216,8 @@ public final class Engine implements AutoCloseable {
   private void announce(String event, Configuration configuration) {
     Log log = site.monitor().log();
     log.info((event + "\n  " + configuration).strip());
-    for (Rule rule : configuration.rules().all()) {
-      site.monitor().tally(rule.name());
-      if (rule.plans().limited().values().stream().anyMatch(Policy::lockoutLoosens)) {
-        log.warn(
-            "rule "
-                + rule.name()
-                + " has a lockout shorter than its limit's period; its end clears the usage, so it lets more through than the limit alone");
-      }
-      if (configuration.rules().isUnguarded(rule)) {
-        log.warn(
-            "rule "
-                + rule.name()
-                + " is keyed by "
-                + rule.keys()
-                + ", which a client can invent; add a rule with key = ip on the same paths");
-      }
-    }
+    configuration.rules().all().forEach(rule -> site.monitor().tally(rule.name()));
+    Advice.onRules(configuration.rules(), log);
   }
 
   /** Releases the thread, the MBean, the meters and the store. A second call does nothing. */
