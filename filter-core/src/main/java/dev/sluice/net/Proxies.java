@@ -3,6 +3,7 @@ package dev.sluice.net;
 import dev.sluice.net.Client.Origin;
 import dev.sluice.store.Key;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the client behind the proxies that are trusted. */
@@ -12,6 +13,8 @@ public final class Proxies {
     /** All lines of a header, in the order they came. */
     List<String> headerLines(String name);
   }
+
+  private static final Pattern PREFIX_LENGTH = Pattern.compile("/\\d{1,3}$");
 
   // A valve may put a client's own text in the peer's place. All such text is one client.
   private static final Client UNKNOWN =
@@ -36,7 +39,7 @@ public final class Proxies {
 
   /** The key that an address means, or a network as the logs show it; null for any other text. */
   public @Nullable Key keyOf(String text) {
-    Address address = Address.parse(text.replaceFirst("/\\d{1,3}$", ""));
+    Address address = Address.parse(PREFIX_LENGTH.matcher(text).replaceFirst(""));
     return address == null ? null : keyOf(address);
   }
 

@@ -75,7 +75,7 @@ public final class Keys {
       if (sources.get(0) != Source.GLOBAL) {
         throw new IllegalArgumentException("give a key: the rule is not global");
       }
-      return given(List.of("all"), proxies);
+      return given(List.of(Source.EVERYONE), proxies);
     }
     if (values.size() > 1) {
       return givenParts(values, proxies);
@@ -85,7 +85,7 @@ public final class Keys {
     Set<Key> keys = new LinkedHashSet<>();
     for (Source source : combined ? sources.subList(0, 1) : sources) {
       if (source != Source.ADDRESS) {
-        keys.add(new Key(source.kind(), source == Source.GLOBAL ? "all" : value));
+        keys.add(new Key(source.kind(), source == Source.GLOBAL ? Source.EVERYONE : value));
       } else {
         // The application's own text under an address rule must not be shown as an address is.
         keys.add(address != null ? address : new Key(Key.GIVEN, value));

@@ -23,9 +23,12 @@ public final class Source {
     APPLICATION
   }
 
+  /** The one value of a global key. */
+  static final String EVERYONE = "all";
+
   public static final Source ADDRESS =
       new Source(Key.ADDRESS, Origin.SERVER, Subject::clientNetwork);
-  public static final Source GLOBAL = new Source(Key.GLOBAL, Origin.SERVER, request -> "all");
+  public static final Source GLOBAL = new Source(Key.GLOBAL, Origin.SERVER, request -> EVERYONE);
   public static final Source USER = new Source(Key.USER, Origin.APPLICATION, Subject::user);
 
   private final Label kind;
