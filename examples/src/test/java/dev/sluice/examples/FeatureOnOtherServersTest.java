@@ -87,14 +87,7 @@ class FeatureOnOtherServersTest extends Deploying {
   @Test
   void onTomcatNoSpellingOfTheContextPathEscapesARule() throws Exception {
     Tomcat tomcat = Container.startTomcat();
-    app =
-        new Running(
-            tomcat.getConnector().getLocalPort(),
-            "",
-            () -> {
-              tomcat.stop();
-              tomcat.destroy();
-            });
+    app = Container.running(tomcat, "");
     ResourceConfig application =
         application(RestApplication.feature(), "limit = 1/h", "path = /api/login");
     Tomcat.addServlet(tomcat.addContext("/app", null), "jersey", new ServletContainer(application))
@@ -111,14 +104,7 @@ class FeatureOnOtherServersTest extends Deploying {
   void onTomcatAnAsynchronousFailureIsRefundedAfterItsRequestIsRecycled() throws Exception {
     RateLimitFeature feature = RestApplication.feature();
     Tomcat tomcat = Container.startTomcat();
-    app =
-        new Running(
-            tomcat.getConnector().getLocalPort(),
-            "",
-            () -> {
-              tomcat.stop();
-              tomcat.destroy();
-            });
+    app = Container.running(tomcat, "");
     Context context = tomcat.addContext("", null);
     ResourceConfig application =
         application(feature, "limit = 1/min", "refund = 5xx").register(Resources.Later.class);

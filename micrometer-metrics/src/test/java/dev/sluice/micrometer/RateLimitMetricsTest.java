@@ -76,6 +76,15 @@ class RateLimitMetricsTest {
         .contains("sluice_decisions_total{outcome=\"allowed\",rule=\"api\"} " + count + ".0");
   }
 
+  private void assertCountLastsUntilBothStop(Engine first, Engine second) {
+    charge(first, "api", 1);
+    first.close();
+    charge(second, "api", 2);
+    assertAllowed(3);
+    second.close();
+    assertThat(prometheus.getMeters()).isEmpty();
+  }
+
   @Test
   void aScrapeHasEachOutcomeAndTheStoreFailuresOfARuleAndNothingElse() {
     RateLimitMetrics metrics = boundTo(prometheus);
@@ -146,12 +155,7 @@ class RateLimitMetricsTest {
     RateLimitMetrics metrics = boundTo(prometheus);
     Engine first = start(metrics);
     Engine second = start(metrics);
-    charge(first, "api", 1);
-    first.close();
-    charge(second, "api", 2);
-    assertAllowed(3);
-    second.close();
-    assertThat(prometheus.getMeters()).isEmpty();
+    assertCountLastsUntilBothStop(first, second);
   }
 
   @ParameterizedTest
@@ -162,12 +166,7 @@ class RateLimitMetricsTest {
     Engine direct = start(boundTo(prometheus));
     Engine first = globalFirst ? global : direct;
     Engine second = globalFirst ? direct : global;
-    charge(first, "api", 1);
-    first.close();
-    charge(second, "api", 2);
-    assertAllowed(3);
-    second.close();
-    assertThat(prometheus.getMeters()).isEmpty();
+    assertCountLastsUntilBothStop(first, second);
     charge(start(), "api", 1);
     assertAllowed(1);
   }
@@ -183,12 +182,7 @@ class RateLimitMetricsTest {
           start(
               RateLimitConfig.builder().rule("api", rule -> rule.limit("5/h")).listener(copy),
               loader);
-      charge(old, "api", 1);
-      old.close();
-      charge(successor, "api", 2);
-      assertAllowed(3);
-      successor.close();
-      assertThat(prometheus.getMeters()).isEmpty();
+      assertCountLastsUntilBothStop(old, successor);
     }
   }
 

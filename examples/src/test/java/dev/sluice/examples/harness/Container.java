@@ -41,18 +41,14 @@ public enum Container implements Platform {
     @Override
     public Running deploy(Path war) throws Exception {
       Tomcat tomcat = startTomcat();
-      AutoCloseable stop =
-          () -> {
-            tomcat.stop();
-            tomcat.destroy();
-          };
+      Running running = running(tomcat, CONTEXT_PATH);
       try {
         addTo(tomcat, war);
       } catch (RuntimeException e) {
-        stop.close();
+        running.close();
         throw e;
       }
-      return new Running(tomcat.getConnector().getLocalPort(), CONTEXT_PATH, stop);
+      return running;
     }
   };
 
@@ -98,6 +94,17 @@ public enum Container implements Platform {
     tomcat.getConnector().setProperty("address", "127.0.0.1");
     tomcat.start();
     return tomcat;
+  }
+
+  /** An application in a started Tomcat. Closing it stops the Tomcat. */
+  public static Running running(Tomcat tomcat, String contextPath) {
+    return new Running(
+        tomcat.getConnector().getLocalPort(),
+        contextPath,
+        () -> {
+          tomcat.stop();
+          tomcat.destroy();
+        });
   }
 
   /** Deploys a WAR. Tomcat only logs why one fails, so that is what is thrown. */
