@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.sluice</groupId>
     <artifactId>sluice-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>sluice-examples</artifactId>
   <packaging>war</packaging>
@@ -16,9 +16,11 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <jersey3.version>3.1.11</jersey3.version>
+    <jersey3.version>3.1.12</jersey3.version>
     <spring-boot.version>4.2.0</spring-boot.version>
     <port>8080</port>
+    <!-- The JDK keeps the last record that it linked in a soft reference, which RedeployTest would take for a leak. -->
+    <argLine>-XX:SoftRefLRUPolicyMSPerMB=0</argLine>
   </properties>
 
   <dependencies>
@@ -30,7 +32,6 @@
     <dependency>
       <groupId>jakarta.servlet</groupId>
       <artifactId>jakarta.servlet-api</artifactId>
-      <version>6.1.0</version>
       <scope>provided</scope>
     </dependency>
 
@@ -266,16 +267,6 @@
   </build>
 
   <profiles>
-    <!-- Later JDKs cache the last record that they linked in a soft reference, which RedeployTest would take for a leak. -->
-    <profile>
-      <id>after-jdk-17</id>
-      <activation>
-        <jdk>[18,)</jdk>
-      </activation>
-      <properties>
-        <argLine>-XX:SoftRefLRUPolicyMSPerMB=0</argLine>
-      </properties>
-    </profile>
     <profile>
       <id>demo</id>
       <build>

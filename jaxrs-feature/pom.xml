@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.sluice</groupId>
     <artifactId>sluice-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>sluice-jaxrs-feature</artifactId>
   <name>Sluice JAX-RS feature</name>
@@ -20,7 +20,7 @@
     <dependency>
       <groupId>jakarta.ws.rs</groupId>
       <artifactId>jakarta.ws.rs-api</artifactId>
-      <version>3.1.0</version>
+      <version>4.0.0</version>
       <scope>provided</scope>
     </dependency>
 
@@ -46,7 +46,7 @@
     <dependency>
       <groupId>org.glassfish.grizzly</groupId>
       <artifactId>grizzly-http-server</artifactId>
-      <version>4.0.2</version>
+      <version>5.0.2</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

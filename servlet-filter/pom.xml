@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.sluice</groupId>
     <artifactId>sluice-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>sluice-servlet-filter</artifactId>
   <name>Sluice servlet filter</name>

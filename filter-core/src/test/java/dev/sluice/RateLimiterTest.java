@@ -24,11 +24,10 @@ class RateLimiterTest {
     return RateLimiter.builder()
         .limit(limit)
         .clock(nanos::get)
-        .sleeper(
-            wait -> {
-              slept.add(Duration.ofNanos(wait));
-              nanos.addAndGet(wait);
-            });
+        .sleeper(wait -> {
+          slept.add(Duration.ofNanos(wait));
+          nanos.addAndGet(wait);
+        });
   }
 
   private List<Decision> twentyRequests(RateLimiter.Builder builder) {
@@ -151,10 +150,7 @@ class RateLimiterTest {
             "a cost is from 1", () -> limit("1/s").build().tryAcquire("a", 0),
             "dev.sluice:sluice-redis-store",
                 () -> limit("1/s").store("redis://localhost", "shop").build());
-    wrong.forEach(
-        (message, call) ->
-            assertThatIllegalArgumentException()
-                .isThrownBy(call::run)
-                .withMessageContaining(message));
+    wrong.forEach((message, call) ->
+        assertThatIllegalArgumentException().isThrownBy(call::run).withMessageContaining(message));
   }
 }

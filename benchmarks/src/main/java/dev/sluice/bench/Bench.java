@@ -38,7 +38,7 @@ final class Bench {
                 Runtime.getRuntime().maxMemory() >> 20,
                 Duration.ofNanos(System.nanoTime() - start).toSeconds(),
                 effort.smoke() ? " A smoke run: its figures mean nothing." : "");
-    // As bytes, because Java 17 prints ± and × as ? where no locale is set.
+    // As bytes, because Java prints ± and × as ? where no locale is set.
     System.out.writeBytes(report.getBytes(UTF_8));
     System.out.flush();
     Files.writeString(results.resolve(suite + ".md"), report);

@@ -10,6 +10,7 @@ final class Chart {
   private static final int ROW = 22;
 
   // It has its own background, because a page's theme need not be the browser's.
+  @SuppressWarnings("InlineFormatString") // Too long to read inline.
   private static final String PAGE =
       """
       <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 880 400" width="880" height="400" \

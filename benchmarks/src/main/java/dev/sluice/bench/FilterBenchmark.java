@@ -191,12 +191,10 @@ public class FilterBenchmark {
       SplittableRandom random = new SplittableRandom(3);
       String exempt =
           IntStream.range(0, ranges)
-              .mapToObj(
-                  i ->
-                      i % 2 == 0
-                          ? Inputs.key(random.nextLong(90L << 24)) + "/30"
-                          : "2001:%x:%x::/48"
-                              .formatted(random.nextInt(65_536), random.nextInt(65_536)))
+              .mapToObj(i ->
+                  i % 2 == 0
+                      ? Inputs.key(random.nextLong(90L << 24)) + "/30"
+                      : "2001:%x:%x::/48".formatted(random.nextInt(65_536), random.nextInt(65_536)))
               .collect(Collectors.joining(","));
       start("sluice", Map.of("exempt", exempt), r -> "");
     }

@@ -119,12 +119,11 @@ final class JmhSuites {
         String ratios =
             group.stream()
                 .filter(peer -> peer.isBaseline() && !row.isBaseline())
-                .map(
-                    peer ->
-                        "%s: %.2f×"
-                            .formatted(
-                                peer.subject(),
-                                lead.applyAsDouble(row.score().mean(), peer.score().mean())))
+                .map(peer ->
+                    "%s: %.2f×"
+                        .formatted(
+                            peer.subject(),
+                            lead.applyAsDouble(row.score().mean(), peer.score().mean())))
                 .collect(joining("; "));
         table.row(
             load, row.subject(), row.score().format(0), "%,.0f".formatted(row.bytes()), ratios);

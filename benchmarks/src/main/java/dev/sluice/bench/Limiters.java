@@ -39,7 +39,7 @@ final class Limiters {
   /** Calls a limiter once with each of so many keys, and returns it. */
   static Function<String, Object> filled(Function<String, Object> limiter, int keys) {
     for (int i = 0; i < keys; i++) {
-      var unused = limiter.apply(Inputs.key(i));
+      var _ = limiter.apply(Inputs.key(i));
     }
     return limiter;
   }

@@ -8,7 +8,6 @@ import dev.sluice.RateLimiter;
 import dev.sluice.examples.harness.Console;
 import dev.sluice.examples.harness.Container;
 import dev.sluice.examples.harness.Probe;
-import dev.sluice.examples.harness.RecordCache;
 import dev.sluice.examples.harness.Running;
 import dev.sluice.examples.harness.War;
 import dev.sluice.examples.rest.AnyPath;
@@ -169,7 +168,6 @@ class RedeployTest {
         .noneMatch(meter -> meter.getId().getName().startsWith("sluice"));
     // Before any collection, which would close a forgotten socket.
     Probe.await("Redis has no client", () -> redis.clients() == 0);
-    RecordCache.displace();
     Probe.await(
         "every class loader is collected",
         () -> {
@@ -182,11 +180,10 @@ class RedeployTest {
   private List<String> threads() {
     return Thread.getAllStackTraces().keySet().stream()
         .filter(thread -> !earlierThreads.contains(thread))
-        .filter(
-            thread ->
-                thread.getName().startsWith("sluice")
-                    || (thread.getContextClassLoader() instanceof WebappClassLoaderBase
-                        && !thread.getName().matches("http-nio.*|Catalina-utility.*")))
+        .filter(thread ->
+            thread.getName().startsWith("sluice")
+                || (thread.getContextClassLoader() instanceof WebappClassLoaderBase
+                    && !thread.getName().matches("http-nio.*|Catalina-utility.*")))
         .map(Thread::getName)
         .toList();
   }

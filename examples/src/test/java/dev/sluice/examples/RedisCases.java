@@ -237,11 +237,10 @@ abstract class RedisCases {
   }
 
   private List<String> storedKeysAndValues() {
-    return redis.ask(
-        jedis ->
-            jedis.keys("*").stream()
-                .map(key -> key + new String(jedis.dump(key), ISO_8859_1))
-                .toList());
+    return redis.ask(jedis ->
+        jedis.keys("*").stream()
+            .map(key -> key + new String(jedis.dump(key), ISO_8859_1))
+            .toList());
   }
 
   @Test

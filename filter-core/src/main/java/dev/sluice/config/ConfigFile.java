@@ -39,10 +39,9 @@ public record ConfigFile(String name, URL url) {
   /** The file that a {@code config} setting names. */
   static ConfigFile named(String name, Host host) {
     return find(name, host)
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "no such file; write a path, classpath:name or /WEB-INF/name"));
+        .orElseThrow(() ->
+            new IllegalArgumentException(
+                "no such file; write a path, classpath:name or /WEB-INF/name"));
   }
 
   private static Optional<ConfigFile> find(String name, Host host) {

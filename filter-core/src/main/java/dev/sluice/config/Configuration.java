@@ -72,41 +72,38 @@ public final class Configuration {
     if (sections.hasUnnamedRule()) {
       all.put(unnamedRule, sections.general);
     }
-    sections.rules.forEach(
-        (name, section) -> {
-          if (all.putIfAbsent(name, section) != null) {
-            section.fault(
-                "limit",
-                "the settings with no prefix already form a rule named "
-                    + name
-                    + "; choose another name");
-          } else if (all.size() == MAX_RULES + 1) {
-            section.fault("limit", "there can be at most " + MAX_RULES + " rules");
-          }
-        });
+    sections.rules.forEach((name, section) -> {
+      if (all.putIfAbsent(name, section) != null) {
+        section.fault(
+            "limit",
+            "the settings with no prefix already form a rule named "
+                + name
+                + "; choose another name");
+      } else if (all.size() == MAX_RULES + 1) {
+        section.fault("limit", "there can be at most " + MAX_RULES + " rules");
+      }
+    });
     List<Rule> read = new ArrayList<>();
     all.entrySet().stream()
         .limit(MAX_RULES)
-        .forEach(
-            entry ->
-                RuleReader.read(entry.getKey(), entry.getValue(), defaults)
-                    .ifPresent(
-                        rule -> {
-                          read.add(rule);
-                          List<String> parts = new ArrayList<>(List.of(rule.toString()));
-                          parts.addAll(
-                              entry
-                                  .getValue()
-                                  .shown(
-                                      List.of(
-                                          "path",
-                                          "exclude",
-                                          "methods",
-                                          "exempt",
-                                          "headers",
-                                          "on-store-failure")));
-                          description.add(String.join("; ", parts));
-                        }));
+        .forEach(entry ->
+            RuleReader.read(entry.getKey(), entry.getValue(), defaults)
+                .ifPresent(rule -> {
+                  read.add(rule);
+                  List<String> parts = new ArrayList<>(List.of(rule.toString()));
+                  parts.addAll(
+                      entry
+                          .getValue()
+                          .shown(
+                              List.of(
+                                  "path",
+                                  "exclude",
+                                  "methods",
+                                  "exempt",
+                                  "headers",
+                                  "on-store-failure")));
+                  description.add(String.join("; ", parts));
+                }));
     return read;
   }
 
@@ -184,9 +181,8 @@ public final class Configuration {
       Section section = new Section(faults);
       declaration
           .settings()
-          .forEach(
-              (name, value) ->
-                  section.put(name, new Setting(declaration.source(), name, value.strip())));
+          .forEach((name, value) ->
+              section.put(name, new Setting(declaration.source(), name, value.strip())));
       section.put("path", new Setting(declaration.source(), "path", "none"));
       rule = RuleReader.read(declaration.name(), section, defaults);
     }

@@ -70,19 +70,11 @@ final class RuleReader {
     Costs costs = readCosts();
     BitSet refunded = section.read("refund", RuleSyntax::statuses, new BitSet());
     return readPlans()
-        .map(
-            plans -> {
-              checkUse(plans, costs, refunded);
-              return new Rule(
-                  scope,
-                  keys,
-                  costs,
-                  plans,
-                  refunded,
-                  settings.headers(),
-                  meaning(plans),
-                  functions());
-            });
+        .map(plans -> {
+          checkUse(plans, costs, refunded);
+          return new Rule(
+              scope, keys, costs, plans, refunded, settings.headers(), meaning(plans), functions());
+        });
   }
 
   private Keys readKeys() {
@@ -132,13 +124,11 @@ final class RuleReader {
     }
     Optional<Source> source =
         Optional.ofNullable(function("plan"))
-            .or(
-                () ->
-                    section.read(
-                        "plan",
-                        text ->
-                            Optional.of(RuleSyntax.plan(text, byName.keySet(), settings.loader())),
-                        Optional.empty()));
+            .or(() ->
+                section.read(
+                    "plan",
+                    text -> Optional.of(RuleSyntax.plan(text, byName.keySet(), settings.loader())),
+                    Optional.empty()));
     Optional<Policy> plain =
         section.read("limit", text -> Optional.of(policy(text)), Optional.empty());
     return plain.map(policy -> new Plans(policy, byName, source.orElse(null)));
@@ -199,13 +189,12 @@ final class RuleReader {
     List<String> parts = new ArrayList<>();
     plans
         .limited()
-        .forEach(
-            (plan, policy) ->
-                parts.add(
-                    (plan.isEmpty() ? "" : "plan " + plan + " ")
-                        + policy.meters().stream()
-                            .map(Meter::toString)
-                            .collect(Collectors.joining(", "))));
+        .forEach((plan, policy) ->
+            parts.add(
+                (plan.isEmpty() ? "" : "plan " + plan + " ")
+                    + policy.meters().stream()
+                        .map(Meter::toString)
+                        .collect(Collectors.joining(", "))));
     plans.unlimited().forEach(plan -> parts.add("plan " + plan + " unlimited"));
     parts.add("key " + keys);
     parts.addAll(section.shown(List.of("plan", "cost", "refund", "lockout")));

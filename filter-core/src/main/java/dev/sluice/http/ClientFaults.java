@@ -24,9 +24,8 @@ public final class ClientFaults {
   public static boolean isOne(@Nullable Throwable failure, boolean committed) {
     return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
         .limit(MAX_CAUSES)
-        .anyMatch(
-            cause ->
-                (committed && cause instanceof IOException)
-                    || NAMES.matcher(cause.getClass().getName()).matches());
+        .anyMatch(cause ->
+            (committed && cause instanceof IOException)
+                || NAMES.matcher(cause.getClass().getName()).matches());
   }
 }

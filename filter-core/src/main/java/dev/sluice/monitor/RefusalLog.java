@@ -47,11 +47,10 @@ final class RefusalLog {
     quietUntil = now + Log.INTERVAL_NANOS;
     List<String> counts = new ArrayList<>();
     new TreeMap<>(tallies)
-        .forEach(
-            (rule, tally) -> {
-              addNews(counts, rule + " refused ", tally.count(Outcome.REFUSED));
-              addNews(counts, rule + " would have refused ", tally.count(Outcome.WOULD_REFUSE));
-            });
+        .forEach((rule, tally) -> {
+          addNews(counts, rule + " refused ", tally.count(Outcome.REFUSED));
+          addNews(counts, rule + " would have refused ", tally.count(Outcome.WOULD_REFUSE));
+        });
     if (!counts.isEmpty()) {
       String more =
           counts.size() > MOST_RULES ? " and " + (counts.size() - MOST_RULES) + " more" : "";

@@ -48,10 +48,7 @@ public final class RuleSet {
 
   private boolean isGuarded(String path) {
     return byPath.find(path).stream()
-        .anyMatch(
-            rule ->
-                rule.keys().isOnly(Source.ADDRESS)
-                    && !rule.dryRun()
-                    && !rule.scope().excludes(path));
+        .anyMatch(rule ->
+            rule.keys().isOnly(Source.ADDRESS) && !rule.dryRun() && !rule.scope().excludes(path));
   }
 }

@@ -35,11 +35,10 @@ final class Backend {
   Optional<Rule> clashWith(RuleSet rules, Function<Engine, RuleSet> rulesOf) {
     return users.stream()
         .flatMap(user -> rulesOf.apply(user).all().stream())
-        .filter(
-            other -> {
-              Rule same = rules.named(other.name());
-              return same != null && !same.countsLike(other);
-            })
+        .filter(other -> {
+          Rule same = rules.named(other.name());
+          return same != null && !same.countsLike(other);
+        })
         .findFirst();
   }
 }

@@ -28,10 +28,9 @@ public interface StoreProvider {
     StoreProvider provider =
         ServiceLoader.load(StoreProvider.class, StoreProvider.class.getClassLoader())
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        "add dev.sluice:sluice-redis-store to the application, beside the core"));
+            .orElseThrow(() ->
+                new IllegalArgumentException(
+                    "add dev.sluice:sluice-redis-store to the application, beside the core"));
     provider.check(url);
     return provider;
   }

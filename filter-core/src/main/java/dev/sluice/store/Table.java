@@ -191,6 +191,7 @@ class Table extends Mutex implements State {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // A ring that was changed in place takes no new bytes.
   public final void setRing(int @Nullable [] ring) {
     int[] old = ring();
     if (ring != old) {

@@ -21,12 +21,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ParsersTest {
   private static List<String> tokens() throws IOException {
     return Files.readAllLines(Path.of("src/test/resources/fuzz.dict")).stream()
-        .map(
-            line ->
-                line.substring(1, line.length() - 1)
-                    .replace("\\x0a", "\n")
-                    .replace("\\\"", "\"")
-                    .replace("\\\\", "\\"))
+        .map(line ->
+            line.substring(1, line.length() - 1)
+                .replace("\\x0a", "\n")
+                .replace("\\\"", "\"")
+                .replace("\\\\", "\\"))
         .toList();
   }
 

@@ -84,9 +84,8 @@ class RulesTest extends EngineFixture {
 
   @Test
   void aWriterChangesTheStandardRefusal() {
-    code.refusalWriter(
-        (request, decision, standard) ->
-            standard.withStatus(420).withHeader("X-Rule", decision.rule()));
+    code.refusalWriter((request, decision, standard) ->
+        standard.withStatus(420).withHeader("X-Rule", decision.rule()));
     start("rule.r.limit = 1/min");
     call("/x");
     Call refused = call("/x");

@@ -17,8 +17,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -31,11 +29,10 @@ class RaceTest {
     for (int task = 0; task < tasks; task++) {
       int first = task * attemptsEach;
       results.add(
-          threads.submit(
-              () -> {
-                go.await();
-                return IntStream.range(first, first + attemptsEach).filter(attempt::apply).count();
-              }));
+          threads.submit(() -> {
+            go.await();
+            return IntStream.range(first, first + attemptsEach).filter(attempt::apply).count();
+          }));
     }
     go.countDown();
     int passed = 0;
@@ -87,12 +84,8 @@ class RaceTest {
   }
 
   @Test
-  @EnabledForJreRange(min = JRE.JAVA_21)
   void tenThousandVirtualThreadsGetExactCounts() throws Exception {
-    twoRules(
-        (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null),
-        10_000,
-        10);
+    twoRules(Executors.newVirtualThreadPerTaskExecutor(), 10_000, 10);
   }
 
   private static void twoRules(ExecutorService threads, int tasks, int attemptsEach)

@@ -12,6 +12,7 @@ import net.jqwik.api.Property;
 
 class TableTest {
   @Property(tries = 100, seed = "5")
+  @SuppressWarnings("ReferenceEquality") // The table must hand back the very array.
   void behavesLikeAMapThroughRemovalsAndResizes(@ForAll long seed) {
     Random random = new Random(seed);
     long[] keys = random.longs(40).map(key -> key | 1).toArray();

@@ -78,11 +78,10 @@ final class Hierarchy {
     List<Method> namesakes =
         types.stream()
             .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
-            .filter(
-                other ->
-                    other.getName().equals(method.getName())
-                        && !other.isBridge()
-                        && !Modifier.isPrivate(other.getModifiers()))
+            .filter(other ->
+                other.getName().equals(method.getName())
+                    && !other.isBridge()
+                    && !Modifier.isPrivate(other.getModifiers()))
             .toList();
     // A bridge or a proxy has the erased parameters of some declaration, which tells the real ones.
     Set<List<?>> signatures =

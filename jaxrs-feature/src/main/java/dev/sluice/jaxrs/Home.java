@@ -30,12 +30,11 @@ record Home(String name, Application application, Function<String, Optional<URL>
 
   Host host(Map<String, ?> properties) {
     Map<String, String> settings = new TreeMap<>();
-    properties.forEach(
-        (property, value) -> {
-          if (property.strip().regionMatches(true, 0, PREFIX, 0, PREFIX.length())) {
-            settings.put(property, text(value));
-          }
-        });
+    properties.forEach((property, value) -> {
+      if (property.strip().regionMatches(true, 0, PREFIX, 0, PREFIX.length())) {
+        settings.put(property, text(value));
+      }
+    });
     ClassLoader loader =
         Objects.requireNonNullElse(
             Thread.currentThread().getContextClassLoader(), Home.class.getClassLoader());

@@ -26,11 +26,10 @@ final class JerseyServers {
     Supplier<Optional<Server>> search =
         () ->
             when(ServletConnection.API, () -> OnServlets.find(injector))
-                .or(
-                    () ->
-                        when(
-                            "org.glassfish.grizzly.http.server.Request",
-                            () -> OnGrizzly.find(injector)))
+                .or(() ->
+                    when(
+                        "org.glassfish.grizzly.http.server.Request",
+                        () -> OnGrizzly.find(injector)))
                 .or(() -> when("org.eclipse.jetty.server.Request", () -> OnJetty.find(injector)));
     // Only within a request's scope can Jersey be asked what it would inject there.
     AtomicReference<Optional<Server>> found = new AtomicReference<>(Optional.empty());
@@ -54,14 +53,13 @@ final class JerseyServers {
   private static final class OnServlets {
     static Optional<Server> find(InjectionManager injector) {
       return bound(injector, new GenericType<Ref<HttpServletRequest>>() {})
-          .map(
-              request -> {
-                Supplier<HttpServletResponse> response =
-                    bound(injector, new GenericType<Ref<HttpServletResponse>>() {}).orElseThrow();
-                return new Server(
-                    ServletConnection.homeIn(injector.getInstance(ServletContext.class)),
-                    () -> new ServletConnection(request.get(), response.get()));
-              });
+          .map(request -> {
+            Supplier<HttpServletResponse> response =
+                bound(injector, new GenericType<Ref<HttpServletResponse>>() {}).orElseThrow();
+            return new Server(
+                ServletConnection.homeIn(injector.getInstance(ServletContext.class)),
+                () -> new ServletConnection(request.get(), response.get()));
+          });
     }
   }
 

@@ -75,13 +75,12 @@ final class Resteasy extends Vendor {
   void follow(Passage passage) {
     ResteasyAsynchronousContext async = current(HttpRequest.class).getAsyncContext();
     current(Cleanables.class)
-        .addCleanable(
-            () -> {
-              if (!async.isSuspended()) {
-                passage.expectNoChange();
-                passage.end();
-              }
-            });
+        .addCleanable(() -> {
+          if (!async.isSuspended()) {
+            passage.expectNoChange();
+            passage.end();
+          }
+        });
   }
 
   @Override

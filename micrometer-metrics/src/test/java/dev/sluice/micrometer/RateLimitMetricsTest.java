@@ -192,13 +192,12 @@ class RateLimitMetricsTest {
     Decision decision = staying.application().limits().look("api", "192.0.2.1");
     IntStream.range(0, 200)
         .parallel()
-        .forEach(
-            i -> {
-              RateLimitMetrics passing = boundTo(prometheus);
-              passing.onStart();
-              passing.onDecision(Outcome.ALLOWED, decision);
-              passing.onStop();
-            });
+        .forEach(i -> {
+          RateLimitMetrics passing = boundTo(prometheus);
+          passing.onStart();
+          passing.onDecision(Outcome.ALLOWED, decision);
+          passing.onStop();
+        });
     assertAllowed(200);
   }
 

@@ -127,44 +127,41 @@ final class Link implements AutoCloseable {
   }
 
   private void adopt(Connection fresh) {
-    locked(
-        () -> {
-          if (closed) {
-            Connector.discard(fresh);
-          } else {
-            connection = fresh;
-            down = null;
-          }
-        });
+    locked(() -> {
+      if (closed) {
+        Connector.discard(fresh);
+      } else {
+        connection = fresh;
+        down = null;
+      }
+    });
   }
 
   /** Counts a failure. A {@code broken} connection may yet deliver a late reply, so it goes. */
   private Outcome.Failed fail(@Nullable Connection broken, String reason, int weight) {
     Outcome.Failed failed = failure(reason);
-    locked(
-        () -> {
-          boolean onTrial = failures == MAX_FAILURES;
-          failures = Math.min(MAX_FAILURES, failures + weight);
-          if (failures == MAX_FAILURES && !closed) {
-            down = failed;
-            health.down(this, failed.reason());
-            disconnect();
-          } else if (broken != null) {
-            disconnect();
-          }
-          if (connection == null && !onTrial) {
-            worker.wake();
-          }
-        });
+    locked(() -> {
+      boolean onTrial = failures == MAX_FAILURES;
+      failures = Math.min(MAX_FAILURES, failures + weight);
+      if (failures == MAX_FAILURES && !closed) {
+        down = failed;
+        health.down(this, failed.reason());
+        disconnect();
+      } else if (broken != null) {
+        disconnect();
+      }
+      if (connection == null && !onTrial) {
+        worker.wake();
+      }
+    });
     return failed;
   }
 
   private void recover() {
-    locked(
-        () -> {
-          failures = 0;
-          health.up(this);
-        });
+    locked(() -> {
+      failures = 0;
+      health.up(this);
+    });
   }
 
   private void disconnect() {
@@ -188,13 +185,12 @@ final class Link implements AutoCloseable {
 
   @Override
   public void close() {
-    locked(
-        () -> {
-          closed = true;
-          down = failure("the connection is closed");
-          disconnect();
-          health.up(this);
-        });
+    locked(() -> {
+      closed = true;
+      down = failure("the connection is closed");
+      disconnect();
+      health.up(this);
+    });
     worker.close();
   }
 }

@@ -55,12 +55,11 @@ class ClusterTest {
     try (Store store = Stores.open(CLUSTER.url(), "moving")) {
       charge(store, policy, user("mover"));
       to.tell(jedis -> jedis.clusterSetSlotImporting(slot, from.ask(Jedis::clusterMyId)));
-      from.tell(
-          jedis -> {
-            jedis.clusterSetSlotMigrating(slot, toId);
-            String[] keys = jedis.clusterGetKeysInSlot(slot, 100).toArray(String[]::new);
-            jedis.migrate(RedisServer.HOST, to.port(), 9_000, new MigrateParams(), keys);
-          });
+      from.tell(jedis -> {
+        jedis.clusterSetSlotMigrating(slot, toId);
+        String[] keys = jedis.clusterGetKeysInSlot(slot, 100).toArray(String[]::new);
+        jedis.migrate(RedisServer.HOST, to.port(), 9_000, new MigrateParams(), keys);
+      });
       assertThat(charge(store, policy, user("mover")).remaining()).isEqualTo(7);
       Stream.of(to, from).forEach(node -> node.tell(j -> j.clusterSetSlotNode(slot, toId)));
       assertThat(charge(store, policy, user("mover")).remaining()).isEqualTo(6);

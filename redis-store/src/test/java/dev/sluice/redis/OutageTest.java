@@ -135,11 +135,10 @@ class OutageTest {
   private static void assertCountSurvives(RateLimiter limiter, RedisServer master) {
     List<String> keys = IntStream.range(0, 20).mapToObj(i -> "before" + i).toList();
     keys.forEach(key -> assertThat(limiter.tryAcquire(key, 2).allowed()).isTrue());
-    master.tell(
-        jedis -> {
-          jedis.set("{b}marker", "");
-          assertThat(jedis.waitReplicas(1, 9_000)).isEqualTo(1);
-        });
+    master.tell(jedis -> {
+      jedis.set("{b}marker", "");
+      assertThat(jedis.waitReplicas(1, 9_000)).isEqualTo(1);
+    });
     master.kill();
     assertRecovers(limiter);
     keys.forEach(key -> assertThat(passesOfFive(limiter, key)).isEqualTo(1));

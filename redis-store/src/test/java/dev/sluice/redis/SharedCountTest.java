@@ -115,11 +115,10 @@ class SharedCountTest {
     }
     assertThat(REDIS.<Set<String>>ask(jedis -> jedis.keys("*" + namespace + "*")))
         .hasSize(4)
-        .allSatisfy(
-            key -> {
-              assertThat(key + REDIS.ask(jedis -> jedis.get(key))).doesNotContain("secret");
-              assertThat(REDIS.<Long>ask(jedis -> jedis.ttl(key))).isBetween(30L, 3_600L);
-            });
+        .allSatisfy(key -> {
+          assertThat(key + REDIS.ask(jedis -> jedis.get(key))).doesNotContain("secret");
+          assertThat(REDIS.<Long>ask(jedis -> jedis.ttl(key))).isBetween(30L, 3_600L);
+        });
   }
 
   @Test

@@ -74,9 +74,8 @@ class StoredFormatTest {
   @Test
   void goesOnFromWhatTheFixtureHolds() throws IOException {
     fixture()
-        .forEach(
-            (key, hex) ->
-                redis.tell(j -> j.set(key.getBytes(UTF_8), HexFormat.of().parseHex(hex))));
+        .forEach((key, hex) ->
+            redis.tell(j -> j.set(key.getBytes(UTF_8), HexFormat.of().parseHex(hex))));
     clock.addAndGet(TimeUnit.SECONDS.toNanos(20));
     assertThat(charge(store, limit("7/h burst 5").named("api").build(), ALICE).remaining())
         .isEqualTo(2);

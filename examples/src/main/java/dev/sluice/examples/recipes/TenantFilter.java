@@ -23,9 +23,8 @@ public final class TenantFilter extends RateLimitFilter {
                         .cost(request -> request.method().equals("GET") ? 1 : 5)
                         .limit("10/min")
                         .limit("paying", "100/min"))
-            .refusalWriter(
-                (request, decision, standard) ->
-                    standard.withBody("application/json", "{\"error\":\"slow_down\"}"))
+            .refusalWriter((request, decision, standard) ->
+                standard.withBody("application/json", "{\"error\":\"slow_down\"}"))
             .build());
   }
 

@@ -38,11 +38,10 @@ public final class TestServlet extends HttpServlet {
       case "time-out" -> request.startAsync().setTimeout(20);
       case "async" -> {
         AsyncContext async = request.startAsync();
-        async.start(
-            () -> {
-              response.setStatus(status);
-              async.complete();
-            });
+        async.start(() -> {
+          response.setStatus(status);
+          async.complete();
+        });
       }
       case "read" -> request.getInputStream().readAllBytes();
       case "flood" -> {

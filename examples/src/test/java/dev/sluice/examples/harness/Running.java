@@ -61,10 +61,8 @@ public record Running(int port, String contextPath, AutoCloseable server) implem
   public static List<Integer> inParallel(int count, IntFunction<HttpRequest.Builder> request) {
     List<CompletableFuture<HttpResponse<Void>>> sent =
         IntStream.range(0, count)
-            .mapToObj(
-                i ->
-                    CLIENT.sendAsync(
-                        request.apply(i).build(), HttpResponse.BodyHandlers.discarding()))
+            .mapToObj(i ->
+                CLIENT.sendAsync(request.apply(i).build(), HttpResponse.BodyHandlers.discarding()))
             .toList();
     return sent.stream().map(response -> response.join().statusCode()).toList();
   }

@@ -150,13 +150,12 @@ public final class War {
 
   private static String initParams(Map<String, String> settings) {
     return settings.entrySet().stream()
-        .map(
-            s ->
-                "<init-param><param-name>"
-                    + s.getKey()
-                    + "</param-name><param-value><![CDATA["
-                    + s.getValue()
-                    + "]]></param-value></init-param>")
+        .map(s ->
+            "<init-param><param-name>"
+                + s.getKey()
+                + "</param-name><param-value><![CDATA["
+                + s.getValue()
+                + "]]></param-value></init-param>")
         .collect(Collectors.joining());
   }
 

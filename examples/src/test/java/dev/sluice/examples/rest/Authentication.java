@@ -18,10 +18,9 @@ public class Authentication implements ContainerRequestFilter {
       return;
     }
     Map.of("plan", "X-Plan", "cost", "X-Cost")
-        .forEach(
-            (name, header) ->
-                Optional.ofNullable(request.getHeaderString(header))
-                    .ifPresent(value -> request.setProperty(name, value)));
+        .forEach((name, header) ->
+            Optional.ofNullable(request.getHeaderString(header))
+                .ifPresent(value -> request.setProperty(name, value)));
     request.setSecurityContext(new Caller(user, request.getHeaderString("X-Role")));
   }
 

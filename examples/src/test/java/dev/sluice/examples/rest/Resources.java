@@ -266,14 +266,13 @@ public final class Resources {
     @Path("suspended")
     public void suspended(@Suspended AsyncResponse response, @QueryParam("status") int status) {
       answer(status)
-          .whenComplete(
-              (answer, failure) -> {
-                if (failure == null) {
-                  response.resume(answer);
-                } else {
-                  response.resume(failure.getCause());
-                }
-              })
+          .whenComplete((answer, failure) -> {
+            if (failure == null) {
+              response.resume(answer);
+            } else {
+              response.resume(failure.getCause());
+            }
+          })
           .isDone();
     }
 

@@ -31,12 +31,11 @@ public final class RedisSentinel implements AutoCloseable {
   }
 
   private boolean knowsReplica() {
-    return sentinel.ask(
-        jedis -> {
-          jedis.auth(PASSWORD);
-          return jedis.sentinelReplicas(NAME).stream()
-              .anyMatch(known -> "ok".equals(known.get("master-link-status")));
-        });
+    return sentinel.ask(jedis -> {
+      jedis.auth(PASSWORD);
+      return jedis.sentinelReplicas(NAME).stream()
+          .anyMatch(known -> "ok".equals(known.get("master-link-status")));
+    });
   }
 
   public String url() {

@@ -164,11 +164,10 @@ public final class RedisServer implements AutoCloseable {
 
   /** The same, where the answer does not matter. */
   public void tell(Consumer<Jedis> order) {
-    ask(
-        jedis -> {
-          order.accept(jedis);
-          return true;
-        });
+    ask(jedis -> {
+      order.accept(jedis);
+      return true;
+    });
   }
 
   /** How often a command, in lower case, has run; commands within scripts count too. */
