@@ -43,7 +43,7 @@
             </goals>
             <configuration>
               <includes>
-                <include>dev/sluice/store/StoreContract*</include>
+                <include>dev/sluice/internal/store/StoreContract*</include>
               </includes>
             </configuration>
           </execution>
@@ -56,7 +56,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
           <!-- What module-info.java exports only to Sluice's own modules. -->
-          <excludePackageNames>dev.sluice.algorithm,dev.sluice.config,dev.sluice.http,dev.sluice.net,dev.sluice.rule,dev.sluice.runtime,dev.sluice.store</excludePackageNames>
+          <excludePackageNames>dev.sluice.internal.*</excludePackageNames>
         </configuration>
       </plugin>
     </plugins>
@@ -79,8 +79,8 @@
     <profile>
       <id>mutation</id>
       <properties>
-        <targetClasses>dev.sluice.algorithm.*,dev.sluice.store.*</targetClasses>
-        <targetTests>dev.sluice.algorithm.*,dev.sluice.store.*,dev.sluice.ModelTest,dev.sluice.RateLimiterTest</targetTests>
+        <targetClasses>dev.sluice.internal.algorithm.*,dev.sluice.internal.store.*</targetClasses>
+        <targetTests>dev.sluice.internal.algorithm.*,dev.sluice.internal.store.*,dev.sluice.ModelTest,dev.sluice.RateLimiterTest</targetTests>
         <!-- Too slow to run for each mutant. -->
         <excludedTestClasses>*.LinearizabilityTest*,*.RaceTest</excludedTestClasses>
         <timeoutConstant>1000</timeoutConstant>

@@ -6,26 +6,26 @@ module dev.sluice {
 
   exports dev.sluice;
   exports dev.sluice.jmx;
-  exports dev.sluice.algorithm to
+  exports dev.sluice.internal.algorithm to
       dev.sluice.redis;
-  exports dev.sluice.store to
+  exports dev.sluice.internal.store to
       dev.sluice.redis;
-  exports dev.sluice.net to
+  exports dev.sluice.internal.net to
       dev.sluice.servlet,
       dev.sluice.jaxrs;
-  exports dev.sluice.rule to
+  exports dev.sluice.internal.rule to
       dev.sluice.servlet,
       dev.sluice.jaxrs;
-  exports dev.sluice.config to
+  exports dev.sluice.internal.config to
       dev.sluice.servlet,
       dev.sluice.jaxrs;
-  exports dev.sluice.http to
+  exports dev.sluice.internal.http to
       dev.sluice.servlet,
       dev.sluice.jaxrs;
-  exports dev.sluice.runtime to
+  exports dev.sluice.internal.runtime to
       dev.sluice.servlet,
       dev.sluice.jaxrs;
 
   uses dev.sluice.RateLimitListener;
-  uses dev.sluice.store.StoreProvider;
+  uses dev.sluice.internal.store.StoreProvider;
 }

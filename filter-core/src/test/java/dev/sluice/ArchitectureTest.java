@@ -14,14 +14,14 @@ class ArchitectureTest {
   /** A package may import only from the rows above its own. */
   private static final List<List<String>> ROWS =
       List.of(
-          List.of("dev.sluice.algorithm"),
-          List.of("dev.sluice.store"),
+          List.of("dev.sluice.internal.algorithm"),
+          List.of("dev.sluice.internal.store"),
           List.of("dev.sluice", "dev.sluice.jmx"),
-          List.of("dev.sluice.net", "dev.sluice.monitor"),
-          List.of("dev.sluice.rule"),
-          List.of("dev.sluice.config"),
-          List.of("dev.sluice.http"),
-          List.of("dev.sluice.runtime"));
+          List.of("dev.sluice.internal.net", "dev.sluice.internal.monitor"),
+          List.of("dev.sluice.internal.rule"),
+          List.of("dev.sluice.internal.config"),
+          List.of("dev.sluice.internal.http"),
+          List.of("dev.sluice.internal.runtime"));
 
   private static final JavaClasses CORE =
       new ClassFileImporter()

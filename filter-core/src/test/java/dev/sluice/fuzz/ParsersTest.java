@@ -3,8 +3,8 @@ package dev.sluice.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.net.AddressSet;
-import dev.sluice.net.Proxies;
+import dev.sluice.internal.net.AddressSet;
+import dev.sluice.internal.net.Proxies;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

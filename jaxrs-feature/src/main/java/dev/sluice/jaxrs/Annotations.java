@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.Algorithm;
 import dev.sluice.ConfigurationException;
-import dev.sluice.config.Declaration;
+import dev.sluice.internal.config.Declaration;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.Arrays;

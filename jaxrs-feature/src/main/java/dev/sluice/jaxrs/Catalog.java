@@ -1,7 +1,7 @@
 package dev.sluice.jaxrs;
 
 import dev.sluice.ConfigurationException;
-import dev.sluice.runtime.Engine;
+import dev.sluice.internal.runtime.Engine;
 import java.lang.reflect.Method;
 import java.util.ArrayDeque;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package dev.sluice.jaxrs;
 
-import dev.sluice.http.Reply;
+import dev.sluice.internal.http.Reply;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.sluice.jaxrs;
 
-import dev.sluice.http.Visit;
+import dev.sluice.internal.http.Visit;
 import jakarta.ws.rs.ext.ReaderInterceptor;
 import jakarta.ws.rs.ext.ReaderInterceptorContext;
 import java.io.FilterInputStream;

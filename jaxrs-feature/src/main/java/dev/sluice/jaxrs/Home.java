@@ -1,7 +1,7 @@
 package dev.sluice.jaxrs;
 
-import dev.sluice.config.Host;
-import dev.sluice.runtime.Application;
+import dev.sluice.internal.config.Host;
+import dev.sluice.internal.runtime.Application;
 import java.net.URL;
 import java.util.Arrays;
 import java.util.Collection;

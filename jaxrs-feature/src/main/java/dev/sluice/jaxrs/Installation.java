@@ -2,7 +2,7 @@ package dev.sluice.jaxrs;
 
 import dev.sluice.ConfigurationException;
 import dev.sluice.RateLimitConfig;
-import dev.sluice.runtime.Engine;
+import dev.sluice.internal.runtime.Engine;
 import jakarta.ws.rs.Priorities;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.FeatureContext;

@@ -1,6 +1,6 @@
 package dev.sluice.jaxrs;
 
-import dev.sluice.config.Declaration;
+import dev.sluice.internal.config.Declaration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

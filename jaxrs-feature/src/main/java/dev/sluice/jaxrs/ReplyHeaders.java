@@ -1,6 +1,6 @@
 package dev.sluice.jaxrs;
 
-import dev.sluice.http.Reply;
+import dev.sluice.internal.http.Reply;
 import jakarta.ws.rs.core.MultivaluedMap;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

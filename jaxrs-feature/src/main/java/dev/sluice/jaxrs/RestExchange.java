@@ -1,7 +1,7 @@
 package dev.sluice.jaxrs;
 
-import dev.sluice.http.Exchange;
-import dev.sluice.rule.Paths;
+import dev.sluice.internal.http.Exchange;
+import dev.sluice.internal.rule.Paths;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.SecurityContext;

@@ -1,8 +1,8 @@
 package dev.sluice.jaxrs;
 
-import dev.sluice.config.ConfigFile;
-import dev.sluice.http.Reply;
-import dev.sluice.runtime.Application;
+import dev.sluice.internal.config.ConfigFile;
+import dev.sluice.internal.http.Reply;
+import dev.sluice.internal.runtime.Application;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

@@ -1,9 +1,9 @@
 package dev.sluice.redis;
 
-import dev.sluice.algorithm.Bucket;
-import dev.sluice.algorithm.Claim;
-import dev.sluice.algorithm.Meter;
-import dev.sluice.store.Charge;
+import dev.sluice.internal.algorithm.Bucket;
+import dev.sluice.internal.algorithm.Claim;
+import dev.sluice.internal.algorithm.Meter;
+import dev.sluice.internal.store.Charge;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.sluice.redis;
 
-import dev.sluice.store.Charge;
+import dev.sluice.internal.store.Charge;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

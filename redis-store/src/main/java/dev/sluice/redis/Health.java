@@ -1,7 +1,7 @@
 package dev.sluice.redis;
 
-import dev.sluice.store.StoreSettings;
-import dev.sluice.store.Text;
+import dev.sluice.internal.store.StoreSettings;
+import dev.sluice.internal.store.Text;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;

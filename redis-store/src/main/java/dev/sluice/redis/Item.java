@@ -1,8 +1,8 @@
 package dev.sluice.redis;
 
-import dev.sluice.algorithm.Meter;
-import dev.sluice.store.Charge;
-import dev.sluice.store.Key;
+import dev.sluice.internal.algorithm.Meter;
+import dev.sluice.internal.store.Charge;
+import dev.sluice.internal.store.Key;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

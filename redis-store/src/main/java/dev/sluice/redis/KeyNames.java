@@ -2,8 +2,8 @@ package dev.sluice.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.store.StoreSettings;
-import dev.sluice.store.Text;
+import dev.sluice.internal.store.StoreSettings;
+import dev.sluice.internal.store.Text;
 import java.net.URLEncoder;
 import java.util.HexFormat;
 

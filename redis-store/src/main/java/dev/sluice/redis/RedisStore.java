@@ -1,12 +1,12 @@
 package dev.sluice.redis;
 
+import dev.sluice.internal.store.Charge;
+import dev.sluice.internal.store.Key;
+import dev.sluice.internal.store.Policy;
+import dev.sluice.internal.store.Store;
+import dev.sluice.internal.store.StoreException;
+import dev.sluice.internal.store.StoreSettings;
 import dev.sluice.redis.Call.Action;
-import dev.sluice.store.Charge;
-import dev.sluice.store.Key;
-import dev.sluice.store.Policy;
-import dev.sluice.store.Store;
-import dev.sluice.store.StoreException;
-import dev.sluice.store.StoreSettings;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

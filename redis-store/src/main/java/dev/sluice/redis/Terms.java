@@ -1,10 +1,10 @@
 package dev.sluice.redis;
 
-import dev.sluice.algorithm.Bucket;
-import dev.sluice.algorithm.Meter;
-import dev.sluice.algorithm.Quota;
-import dev.sluice.algorithm.Window;
-import dev.sluice.store.Policy;
+import dev.sluice.internal.algorithm.Bucket;
+import dev.sluice.internal.algorithm.Meter;
+import dev.sluice.internal.algorithm.Quota;
+import dev.sluice.internal.algorithm.Window;
+import dev.sluice.internal.store.Policy;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;

@@ -1,19 +1,19 @@
 package dev.sluice.redis;
 
+import static dev.sluice.internal.store.StoreContract.limit;
+import static dev.sluice.internal.store.StoreContract.user;
 import static dev.sluice.redis.Stores.charge;
-import static dev.sluice.store.StoreContract.limit;
-import static dev.sluice.store.StoreContract.user;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.internal.store.Charge;
+import dev.sluice.internal.store.Key;
+import dev.sluice.internal.store.Policy;
+import dev.sluice.internal.store.Store;
 import dev.sluice.redis.testing.Await;
 import dev.sluice.redis.testing.NeedsRedis;
 import dev.sluice.redis.testing.RedisCluster;
 import dev.sluice.redis.testing.RedisServer;
-import dev.sluice.store.Charge;
-import dev.sluice.store.Key;
-import dev.sluice.store.Policy;
-import dev.sluice.store.Store;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;

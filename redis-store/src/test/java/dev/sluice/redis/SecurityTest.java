@@ -1,17 +1,17 @@
 package dev.sluice.redis;
 
+import static dev.sluice.internal.store.StoreContract.limit;
+import static dev.sluice.internal.store.StoreContract.user;
 import static dev.sluice.redis.Stores.charge;
-import static dev.sluice.store.StoreContract.limit;
-import static dev.sluice.store.StoreContract.user;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.internal.store.Policy;
+import dev.sluice.internal.store.Store;
+import dev.sluice.internal.store.StoreException;
 import dev.sluice.redis.testing.NeedsRedis;
 import dev.sluice.redis.testing.RedisServer;
 import dev.sluice.redis.testing.TestCertificate;
-import dev.sluice.store.Policy;
-import dev.sluice.store.Store;
-import dev.sluice.store.StoreException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;

@@ -1,22 +1,22 @@
 package dev.sluice.redis;
 
+import static dev.sluice.internal.store.StoreContract.limit;
+import static dev.sluice.internal.store.StoreContract.nanos;
+import static dev.sluice.internal.store.StoreContract.user;
 import static dev.sluice.redis.Stores.charge;
-import static dev.sluice.store.StoreContract.limit;
-import static dev.sluice.store.StoreContract.nanos;
-import static dev.sluice.store.StoreContract.user;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.OnStoreFailure;
 import dev.sluice.RateLimiter;
-import dev.sluice.algorithm.Label;
+import dev.sluice.internal.algorithm.Label;
+import dev.sluice.internal.store.Charge;
+import dev.sluice.internal.store.Key;
+import dev.sluice.internal.store.Policy;
+import dev.sluice.internal.store.Store;
+import dev.sluice.internal.store.StoreContract;
 import dev.sluice.redis.testing.Await;
 import dev.sluice.redis.testing.NeedsRedis;
 import dev.sluice.redis.testing.RedisServer;
-import dev.sluice.store.Charge;
-import dev.sluice.store.Key;
-import dev.sluice.store.Policy;
-import dev.sluice.store.Store;
-import dev.sluice.store.StoreContract;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

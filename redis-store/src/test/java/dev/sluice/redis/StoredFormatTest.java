@@ -1,20 +1,20 @@
 package dev.sluice.redis;
 
+import static dev.sluice.internal.store.StoreContract.limit;
+import static dev.sluice.internal.store.StoreContract.nanos;
+import static dev.sluice.internal.store.StoreContract.user;
 import static dev.sluice.redis.Stores.charge;
-import static dev.sluice.store.StoreContract.limit;
-import static dev.sluice.store.StoreContract.nanos;
-import static dev.sluice.store.StoreContract.user;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.algorithm.Label;
-import dev.sluice.algorithm.Scheme;
+import dev.sluice.internal.algorithm.Label;
+import dev.sluice.internal.algorithm.Scheme;
+import dev.sluice.internal.store.Key;
+import dev.sluice.internal.store.Policy;
+import dev.sluice.internal.store.Store;
+import dev.sluice.internal.store.StoreContract;
 import dev.sluice.redis.testing.NeedsRedis;
 import dev.sluice.redis.testing.RedisServer;
-import dev.sluice.store.Key;
-import dev.sluice.store.Policy;
-import dev.sluice.store.Store;
-import dev.sluice.store.StoreContract;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;

@@ -1,11 +1,11 @@
 package dev.sluice.redis;
 
-import dev.sluice.store.Charge;
-import dev.sluice.store.Key;
-import dev.sluice.store.MemoryStore;
-import dev.sluice.store.Policy;
-import dev.sluice.store.Store;
-import dev.sluice.store.StoreSettings;
+import dev.sluice.internal.store.Charge;
+import dev.sluice.internal.store.Key;
+import dev.sluice.internal.store.MemoryStore;
+import dev.sluice.internal.store.Policy;
+import dev.sluice.internal.store.Store;
+import dev.sluice.internal.store.StoreSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;

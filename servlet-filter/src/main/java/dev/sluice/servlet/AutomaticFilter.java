@@ -1,8 +1,8 @@
 package dev.sluice.servlet;
 
 import dev.sluice.RateLimitConfig;
-import dev.sluice.config.Stage;
-import dev.sluice.runtime.Engine;
+import dev.sluice.internal.config.Stage;
+import dev.sluice.internal.runtime.Engine;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.FilterConfig;

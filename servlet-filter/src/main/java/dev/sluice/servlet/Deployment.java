@@ -2,10 +2,10 @@ package dev.sluice.servlet;
 
 import dev.sluice.ConfigurationException;
 import dev.sluice.RateLimitConfig;
-import dev.sluice.config.ConfigFile;
-import dev.sluice.config.Host;
-import dev.sluice.runtime.Application;
-import dev.sluice.runtime.Engine;
+import dev.sluice.internal.config.ConfigFile;
+import dev.sluice.internal.config.Host;
+import dev.sluice.internal.runtime.Application;
+import dev.sluice.internal.runtime.Engine;
 import jakarta.servlet.FilterConfig;
 import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.ServletContext;

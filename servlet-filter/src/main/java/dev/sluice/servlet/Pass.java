@@ -1,9 +1,9 @@
 package dev.sluice.servlet;
 
 import dev.sluice.Refusal;
-import dev.sluice.config.Stage;
-import dev.sluice.http.Visit;
-import dev.sluice.runtime.Engine;
+import dev.sluice.internal.config.Stage;
+import dev.sluice.internal.http.Visit;
+import dev.sluice.internal.runtime.Engine;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;

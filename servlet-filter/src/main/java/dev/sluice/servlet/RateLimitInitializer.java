@@ -1,8 +1,8 @@
 package dev.sluice.servlet;
 
-import dev.sluice.config.ConfigFile;
-import dev.sluice.config.Stage;
-import dev.sluice.runtime.Engine;
+import dev.sluice.internal.config.ConfigFile;
+import dev.sluice.internal.config.Stage;
+import dev.sluice.internal.runtime.Engine;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterRegistration;

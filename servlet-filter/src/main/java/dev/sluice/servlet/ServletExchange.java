@@ -1,7 +1,7 @@
 package dev.sluice.servlet;
 
-import dev.sluice.http.Exchange;
-import dev.sluice.rule.Paths;
+import dev.sluice.internal.http.Exchange;
+import dev.sluice.internal.rule.Paths;
 import jakarta.servlet.http.HttpServletRequest;
 import java.security.Principal;
 import java.util.Collections;

@@ -3,7 +3,7 @@ package dev.sluice.servlet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.Refusal;
-import dev.sluice.http.Reply;
+import dev.sluice.internal.http.Reply;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 

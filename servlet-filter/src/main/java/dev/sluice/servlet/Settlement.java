@@ -1,7 +1,7 @@
 package dev.sluice.servlet;
 
-import dev.sluice.http.ClientFaults;
-import dev.sluice.http.Visit;
+import dev.sluice.internal.http.ClientFaults;
+import dev.sluice.internal.http.Visit;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.http.HttpServletRequest;

@@ -1,5 +1,0 @@
-/** Limits, and the arithmetic that holds a key to them. Internal. */
-@NullMarked
-package dev.sluice.algorithm;
-
-import org.jspecify.annotations.NullMarked;

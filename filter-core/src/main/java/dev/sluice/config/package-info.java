@@ -1,7 +1,0 @@
-/**
- * Reads settings from every source, and turns them into rules or into one list of faults. Internal.
- */
-@NullMarked
-package dev.sluice.config;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,97 @@
+package dev.sluice.internal.algorithm;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue of slices, oldest first, in one {@code int[]}: head, size, then three ints a slice (the
+ * time of its latest hit, and its hits). A bare array keeps a key with few slices small.
+ */
+final class Ring {
+  private static final int HEAD = 0;
+  private static final int SIZE = 1;
+  private static final int HEADER = 2;
+  private static final int WIDTH = 3;
+
+  private Ring() {}
+
+  static int size(int[] ring) {
+    return ring[SIZE];
+  }
+
+  static long time(int[] ring, int index) {
+    int at = offset(ring, index);
+    return ((long) ring[at] << 32) | Integer.toUnsignedLong(ring[at + 1]);
+  }
+
+  static long hits(int[] ring, int index) {
+    return ring[offset(ring, index) + 2];
+  }
+
+  /** Appends a slice, and returns the ring or a larger copy. {@code most} is its likely peak. */
+  static int[] push(int @Nullable [] ring, long time, long hits, int most) {
+    if (ring == null) {
+      ring = new int[HEADER + 2 * WIDTH];
+    } else if (HEADER + ring[SIZE] * WIDTH == ring.length) {
+      int size = ring[SIZE];
+      ring = copy(ring, size < most ? Math.min(2 * size, most) : 2 * size);
+    }
+    put(ring, ring[SIZE]++, time, hits);
+    return ring;
+  }
+
+  /** Drops the slices whose latest hit is at or before {@code time}, and returns their hits. */
+  static long dropThrough(int[] ring, long time) {
+    long hits = 0;
+    while (ring[SIZE] > 0 && time(ring, 0) <= time) {
+      hits += hits(ring, 0);
+      ring[HEAD] = offset(ring, 1) - HEADER;
+      ring[SIZE]--;
+    }
+    return hits;
+  }
+
+  /** The time of the slice that holds the nth hit, counting from 1. */
+  static long timeOfHit(int[] ring, long nth) {
+    int index = 0;
+    for (long seen = hits(ring, 0); seen < nth; seen += hits(ring, index)) {
+      index++;
+    }
+    return time(ring, index);
+  }
+
+  /** Takes up to so many hits from a slice, which goes if none are left. Returns those taken. */
+  static long subtract(int[] ring, int index, long most) {
+    long hits = hits(ring, index);
+    if (hits > most) {
+      put(ring, index, time(ring, index), hits - most);
+      return most;
+    }
+    for (int i = index + 1; i < ring[SIZE]; i++) {
+      put(ring, i - 1, time(ring, i), hits(ring, i));
+    }
+    ring[SIZE]--;
+    return hits;
+  }
+
+  private static int[] copy(int[] full, int capacity) {
+    int[] larger = new int[HEADER + capacity * WIDTH];
+    int head = full[HEAD];
+    int toEnd = full.length - HEADER - head;
+    System.arraycopy(full, HEADER + head, larger, HEADER, toEnd);
+    System.arraycopy(full, HEADER, larger, HEADER + toEnd, head);
+    larger[SIZE] = full[SIZE];
+    return larger;
+  }
+
+  private static void put(int[] ring, int index, long time, long hits) {
+    int at = offset(ring, index);
+    ring[at] = (int) (time >>> 32);
+    ring[at + 1] = (int) time;
+    ring[at + 2] = (int) hits;
+  }
+
+  private static int offset(int[] ring, int index) {
+    int at = HEADER + ring[HEAD] + index * WIDTH;
+    return at < ring.length ? at : at - (ring.length - HEADER);
+  }
+}

@@ -1,0 +1,201 @@
+package dev.sluice.internal.config;
+
+import dev.sluice.Request;
+import dev.sluice.internal.algorithm.Claim;
+import dev.sluice.internal.rule.Costs;
+import dev.sluice.internal.rule.HeaderStyle;
+import dev.sluice.internal.rule.Keys;
+import dev.sluice.internal.rule.PathPattern;
+import dev.sluice.internal.rule.Source;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Reads the values of rule settings. Each method throws with what to write instead. */
+final class RuleSyntax {
+  private static final int MAX_KEY_PARTS = 8;
+  private static final String[] METHODS =
+      "GET HEAD POST PUT PATCH DELETE OPTIONS TRACE CONNECT QUERY PROPFIND PROPPATCH MKCOL COPY MOVE LOCK UNLOCK REPORT SEARCH PURGE"
+          .split(" ", -1);
+
+  private RuleSyntax() {}
+
+  static List<PathPattern> patterns(String text) {
+    return Words.listOrNone(text).stream().map(PathPattern::parse).toList();
+  }
+
+  static List<PathPattern> paths(String text) {
+    if (Words.list(text).isEmpty()) {
+      throw new IllegalArgumentException(
+          "write patterns such as /api/*, or none for a rule that only annotations and code use");
+    }
+    return text.equalsIgnoreCase("all") ? List.of(PathPattern.ALL) : patterns(text);
+  }
+
+  static Set<String> methods(String text) {
+    if (text.equals("*") || text.equalsIgnoreCase("all")) {
+      return Set.of();
+    }
+    List<String> items = Words.list(text.replace(' ', ','));
+    if (items.isEmpty()) {
+      throw new IllegalArgumentException(
+          "write methods such as GET, POST, or leave the setting out for all");
+    }
+    return items.stream().map(item -> Words.keyword(item, METHODS)).collect(Collectors.toSet());
+  }
+
+  static Set<HeaderStyle> headers(String text) {
+    if (Words.list(text).isEmpty() || text.matches("(?i)true|false|on|off|yes|no")) {
+      throw new IllegalArgumentException("write any of x-ratelimit and ietf-10, or none");
+    }
+    return Words.listOrNone(text).stream()
+        .map(item -> Words.constant(item, List.of(HeaderStyle.values())))
+        .collect(Collectors.toSet());
+  }
+
+  static BitSet statuses(String text) {
+    BitSet statuses = new BitSet();
+    for (String item : Words.listOrNone(text.replace(' ', ','))) {
+      if (item.matches("(?i)[1-5]xx")) {
+        int first = (item.charAt(0) - '0') * 100;
+        statuses.set(first, first + 100);
+      } else if (item.matches("[1-5]\\d\\d")) {
+        statuses.set(Integer.parseInt(item));
+      } else {
+        throw new IllegalArgumentException(
+            "\"" + item + "\" is no status; write statuses as in 5xx or 2xx, 304");
+      }
+    }
+    return statuses;
+  }
+
+  static Keys keys(String text, String rule, List<PathPattern> paths) {
+    boolean combined = text.contains("+");
+    if (text.contains(",") || (combined && text.contains("|"))) {
+      throw new IllegalArgumentException(
+          "write a + b to combine keys, or a | b for the first that is present, but not both");
+    }
+    String[] parts = text.split("[+|]", -1);
+    if (parts.length > MAX_KEY_PARTS) {
+      throw new IllegalArgumentException("a key has at most " + MAX_KEY_PARTS + " parts");
+    }
+    List<Source> sources = Arrays.stream(parts).map(part -> keySource(part, paths)).toList();
+    if (sources.size() > 1 && sources.contains(Source.GLOBAL) && combined) {
+      throw new IllegalArgumentException("global adds nothing to a combined key; leave it out");
+    }
+    List<Source> notLast = sources.subList(0, sources.size() - 1);
+    if (!combined && (notLast.contains(Source.ADDRESS) || notLast.contains(Source.GLOBAL))) {
+      throw new IllegalArgumentException(
+          "ip and global are always present, so what follows is never used; put them last");
+    }
+    return new Keys(rule, sources, combined);
+  }
+
+  private static Source keySource(String text, List<PathPattern> paths) {
+    Tagged source =
+        Tagged.of(text, "ip", "user", "global", "header", "cookie", "query", "path", "attribute");
+    return switch (source.tag) {
+      case "ip" -> source.bare(Source.ADDRESS);
+      case "user" -> source.bare(Source.USER);
+      case "global" -> source.bare(Source.GLOBAL);
+      case "header" -> Source.header(Words.token(source.name()));
+      case "cookie" -> Source.cookie(Words.token(source.name()));
+      case "query" -> Source.query(source.name());
+      case "path" -> Source.pathVariable(source.name(), paths);
+      default -> Source.attribute(source.name());
+    };
+  }
+
+  static Costs costs(String text, String rule) {
+    if (!text.isEmpty() && Character.isLetter(text.charAt(0)) && text.contains(":")) {
+      return new Costs(rule, 1, Map.of(), Source.attribute(Tagged.of(text, "attribute").name()));
+    }
+    Map<PathPattern, Long> byPath = new LinkedHashMap<>();
+    List<Long> usual = new ArrayList<>();
+    for (String item : Words.list(text)) {
+      int colon = item.lastIndexOf(':');
+      String number = item.substring(colon + 1).strip();
+      if (!number.matches("\\d++") || (colon < 0 && !usual.isEmpty())) {
+        throw badCost();
+      }
+      long cost = Words.number(number, 1, (int) Claim.MAX_COST);
+      if (colon < 0) {
+        usual.add(cost);
+      } else if (byPath.put(PathPattern.parse(item.substring(0, colon).strip()), cost) != null) {
+        throw new IllegalArgumentException("\"" + item + "\" gives a path a second cost; keep one");
+      }
+    }
+    if (usual.isEmpty() && byPath.isEmpty()) {
+      throw badCost();
+    }
+    return new Costs(rule, usual.isEmpty() ? 1 : usual.get(0), byPath, null);
+  }
+
+  private static IllegalArgumentException badCost() {
+    return new IllegalArgumentException(
+        "write one whole number, numbers by path as in 1, /export:20, or attribute:name");
+  }
+
+  static Source plan(String text, Set<String> plans, ClassLoader loader) {
+    Tagged source = Tagged.of(text, "attribute", "role", "class");
+    if (source.tag.equals("role")) {
+      List<String> roles = Words.list(source.rest);
+      for (String plan : plans) {
+        if (roles.stream().noneMatch(plan::equalsIgnoreCase)) {
+          throw new IllegalArgumentException(
+              "limit." + plan + " can never apply; add " + plan + " to these roles");
+        }
+      }
+      return Source.role(roles);
+    }
+    return source.tag.equals("class")
+        ? Source.function(instance(source.name(), loader))
+        : Source.attribute(source.name());
+  }
+
+  @SuppressWarnings("unchecked") // A function of another type fails on use, which is logged.
+  private static Function<Request, ?> instance(String className, ClassLoader loader) {
+    try {
+      return Class.forName(className, false, loader)
+          .asSubclass(Function.class)
+          .getConstructor()
+          .newInstance();
+    } catch (ReflectiveOperationException | ClassCastException | LinkageError e) {
+      throw new IllegalArgumentException(
+          "name a public class that implements Function<dev.sluice.Request, String> and has a public constructor with no arguments ("
+              + e
+              + ")",
+          e);
+    }
+  }
+
+  /** A keyword, and what follows its colon. */
+  private record Tagged(String tag, String rest) {
+    static Tagged of(String text, String... tags) {
+      String[] halves = text.split(":", 2);
+      return new Tagged(
+          Words.keyword(halves[0], tags), halves.length == 1 ? "" : halves[1].strip());
+    }
+
+    String name() {
+      if (!rest.matches("[^\\s,]++")) {
+        throw new IllegalArgumentException(
+            "write one name after " + tag + ", as in " + tag + ":name");
+      }
+      return rest;
+    }
+
+    Source bare(Source source) {
+      if (!rest.isEmpty()) {
+        throw new IllegalArgumentException("write " + tag + " with nothing after it");
+      }
+      return source;
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package dev.sluice.internal.monitor;
+
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Sluice's log. A fault that can recur with every request is reported once a minute. */
+public final class Log {
+  static final long INTERVAL_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+  private final Logger logger = System.getLogger("dev.sluice");
+  private final String prefix;
+  private final LongSupplier clock;
+  private final Map<String, AtomicLong> quietUntil = new ConcurrentHashMap<>();
+
+  public Log(String name, LongSupplier clock) {
+    this.prefix = "Sluice " + name + ": ";
+    this.clock = clock;
+  }
+
+  public void info(String message) {
+    logger.log(Level.INFO, prefix + message);
+  }
+
+  public void warn(String message) {
+    logger.log(Level.WARNING, prefix + message);
+  }
+
+  /**
+   * Reports a fault in the application's code. The message holds no client's text. Nor does the
+   * line: an exception's own message may quote a secret, so only its class and origin are given.
+   */
+  public void recurring(String message, @Nullable Throwable cause) {
+    AtomicLong until = quietUntil.computeIfAbsent(message, m -> new AtomicLong());
+    long due = until.get();
+    long now = clock.getAsLong();
+    if (now >= due && until.compareAndSet(due, now + INTERVAL_NANOS)) {
+      warn(cause == null ? message : message + " (" + origin(cause) + ")");
+    }
+  }
+
+  private static String origin(Throwable cause) {
+    return cause.getClass().getName()
+        + Arrays.stream(cause.getStackTrace())
+            .filter(frame -> !"java.base".equals(frame.getModuleName()))
+            .findFirst()
+            .map(frame -> " at " + frame)
+            .orElse("");
+  }
+}

@@ -1,0 +1,83 @@
+package dev.sluice.internal.net;
+
+import dev.sluice.internal.net.Client.Origin;
+import dev.sluice.internal.store.Key;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the client behind the proxies that are trusted. */
+public final class Proxies {
+  /** A request's headers. */
+  public interface Headers {
+    /** All lines of a header, in the order they came. */
+    List<String> headerLines(String name);
+  }
+
+  private static final Pattern PREFIX_LENGTH = Pattern.compile("/\\d{1,3}$");
+
+  // A valve may put a client's own text in the peer's place. All such text is one client.
+  private static final Client UNKNOWN =
+      new Client(new Address(0, 0), new Key(Key.ADDRESS, "unknown"), Origin.DOUBTFUL);
+
+  private final AddressSet trusted;
+  private final String header;
+  private final boolean rfc7239;
+  private final int ipv6Prefix;
+
+  public Proxies(AddressSet trusted, String header, int ipv6Prefix) {
+    this.trusted = trusted;
+    this.header = header;
+    this.rfc7239 = header.equalsIgnoreCase("Forwarded");
+    this.ipv6Prefix = ipv6Prefix;
+  }
+
+  /** The one header that names the client. */
+  public String header() {
+    return header;
+  }
+
+  /** The key that an address means, or a network as the logs show it; null for any other text. */
+  public @Nullable Key keyOf(String text) {
+    Address address = Address.parse(PREFIX_LENGTH.matcher(text).replaceFirst(""));
+    return address == null ? null : keyOf(address);
+  }
+
+  private Key keyOf(Address address) {
+    return new Key(Key.ADDRESS, Network.of(address, ipv6Prefix));
+  }
+
+  public Client clientOf(@Nullable String peerText, Headers headers) {
+    Address address =
+        peerText == null || peerText.isEmpty() ? Address.LOOPBACK : Address.parse(peerText);
+    if (address == null) {
+      return UNKNOWN;
+    }
+    return trusted.contains(address)
+        ? behind(address, headers.headerLines(header))
+        : client(address, Origin.PEER);
+  }
+
+  private Client behind(Address proxy, List<String> lines) {
+    Address address = proxy;
+    Origin origin = Origin.TRUSTED_PEER;
+    for (int i = lines.size() - 1; i >= 0; i--) {
+      for (Hops hops = new Hops(lines.get(i), rfc7239); hops.hasNext(); ) {
+        Address hop = hops.next();
+        if (hop == null) {
+          return client(address, Origin.DOUBTFUL);
+        }
+        address = hop;
+        origin = Origin.FORWARDED;
+        if (!trusted.contains(address)) {
+          return client(address, origin);
+        }
+      }
+    }
+    return client(address, origin);
+  }
+
+  private Client client(Address address, Origin origin) {
+    return new Client(address, keyOf(address), origin);
+  }
+}

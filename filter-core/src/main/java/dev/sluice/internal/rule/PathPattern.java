@@ -1,0 +1,102 @@
+package dev.sluice.internal.rule;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pattern for paths: {@code /login}, {@code /api/*}, {@code /users/{id}} or {@code *.css}.
+ *
+ * @param segments the fixed part; one in braces matches any one segment
+ * @param open whether anything may follow the segments
+ * @param extension the ending, with its dot, of a pattern such as {@code *.css}
+ */
+public record PathPattern(List<String> segments, boolean open, @Nullable String extension) {
+  public static final PathPattern ALL = new PathPattern(List.of(), true, null);
+
+  private static final int MAX_SEGMENTS = 64;
+  private static final Pattern VARIABLE = Pattern.compile("\\{[\\w.-]++}");
+  private static final Pattern EXTENSION = Pattern.compile("\\*\\.[\\w.-]{1,32}");
+  private static final Pattern MISSING_COMMA = Pattern.compile("[\\s|][/*]");
+
+  /**
+   * Reads a pattern.
+   *
+   * @throws IllegalArgumentException with what to write instead
+   */
+  public static PathPattern parse(String text) {
+    if (text.equals("*") || text.equals("**")) {
+      return ALL;
+    }
+    if (EXTENSION.matcher(text).matches()) {
+      return new PathPattern(List.of(), false, text.substring(1));
+    }
+    if (text.contains("j_security_check")) {
+      throw fault(
+          text,
+          "the container answers j_security_check before any filter; limit it with the container's own lockout");
+    }
+    if (text.matches("[A-Z]++\\s++/.*")) {
+      throw fault(text, "write only the path here, and the method as in methods = POST");
+    }
+    if (MISSING_COMMA.matcher(text).find()) {
+      throw fault(text, "put a comma between patterns");
+    }
+    if (!text.startsWith("/")) {
+      throw fault(
+          text,
+          "a pattern is a path below the context path, such as /login or /api/*, or an ending, such as *.css");
+    }
+    if (text.chars().anyMatch(c -> "?;#\\".indexOf(c) >= 0)) {
+      throw fault(
+          text,
+          "rules see only the path; leave out ?, ;, # and \\, and put commas between patterns");
+    }
+    List<String> written = Paths.segments(text);
+    boolean open = !written.isEmpty() && written.get(written.size() - 1).matches("\\*\\*?");
+    if (written.size() > MAX_SEGMENTS) {
+      throw fault(text, "a pattern has at most " + MAX_SEGMENTS + " segments");
+    }
+    List<String> segments = new ArrayList<>();
+    for (String segment : written.subList(0, written.size() - (open ? 1 : 0))) {
+      segments.add(segment(segment, text));
+    }
+    return new PathPattern(List.copyOf(segments), open, null);
+  }
+
+  private static String segment(String written, String pattern) {
+    if (isVariable(written)) {
+      return written;
+    }
+    String segment = Paths.fromRaw(written).substring(1);
+    if (written.contains("*")) {
+      throw fault(pattern, "* stands only as in /api/* or *.css; for any one segment write {name}");
+    }
+    if (written.startsWith(":")) {
+      throw fault(pattern, "write a variable as {" + written.substring(1) + "}, or a colon as %3A");
+    }
+    if (segment.contains("{") || segment.contains("}")) {
+      throw fault(pattern, "a variable is a whole segment with no expression, as in /users/{id}");
+    }
+    if (segment.equals(".") || segment.equals("..")) {
+      throw fault(pattern, "write the path without . or ..");
+    }
+    return segment;
+  }
+
+  static boolean isVariable(String segment) {
+    return VARIABLE.matcher(segment).matches();
+  }
+
+  /** A path that this pattern matches. */
+  public String example() {
+    return extension != null
+        ? "/x" + extension
+        : Paths.tidy(String.join("/", segments) + (open ? "/x" : ""));
+  }
+
+  private static IllegalArgumentException fault(String pattern, String advice) {
+    return new IllegalArgumentException("in \"" + pattern + "\": " + advice);
+  }
+}

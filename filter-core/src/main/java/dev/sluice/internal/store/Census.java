@@ -1,0 +1,67 @@
+package dev.sluice.internal.store;
+
+import dev.sluice.internal.algorithm.Meter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** Tells whose keys the memory store holds and evicts, by a 16-bit tag in each slot. */
+public final class Census {
+  /**
+   * One rule's share of the table.
+   *
+   * @param liveKeys keys that have not recovered their whole allowance
+   * @param evictions counters forgotten for lack of memory while still in use
+   */
+  public record Share(long liveKeys, long evictions) {}
+
+  // The low bit of a tag marks the one counter that stands for its key; the rest number the rule.
+  private static final int MAX_RULES = 1 << 15;
+
+  private final Map<String, Integer> numbers = new ConcurrentHashMap<>();
+  private final List<LongAdder> evictions = new CopyOnWriteArrayList<>();
+
+  Census() {}
+
+  int tag(Policy policy, @Nullable Meter meter) {
+    Integer known = numbers.get(policy.rule().text());
+    int number = known != null ? known : enrol(policy.rule().text());
+    return (number << 1) | (meter == policy.longest ? 1 : 0);
+  }
+
+  private synchronized int enrol(String rule) {
+    if (!numbers.containsKey(rule) && evictions.size() < MAX_RULES) {
+      evictions.add(new LongAdder());
+      numbers.put(rule, evictions.size() - 1);
+    }
+    return numbers.getOrDefault(rule, MAX_RULES - 1);
+  }
+
+  void countEviction(int tag) {
+    evictions.get(tag >>> 1).increment();
+  }
+
+  /** Reads every slot, one stripe at a time. */
+  Map<String, Share> take(Stripe[] stripes, long now) {
+    long[] live = new long[MAX_RULES];
+    for (Stripe stripe : stripes) {
+      stripe.lock();
+      try {
+        for (int slot = 0; slot < stripe.capacity(); slot++) {
+          if (stripe.expiryAt(slot) > now) {
+            live[stripe.tagAt(slot) >>> 1] += stripe.tagAt(slot) & 1;
+          }
+        }
+      } finally {
+        stripe.unlock();
+      }
+    }
+    Map<String, Share> shares = new HashMap<>();
+    numbers.forEach((rule, n) -> shares.put(rule, new Share(live[n], evictions.get(n).sum())));
+    return shares;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.sluice.internal.store;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Puts a shared store in front of a local one, and applies each policy's answer to an outage. */
+public final class FallbackStore implements Store {
+  private final Store shared;
+  private final MemoryStore local;
+
+  public FallbackStore(Store shared, MemoryStore local) {
+    this.shared = shared;
+    this.local = local;
+  }
+
+  /** The store that the settings ask for: {@code local} itself, or a shared one in front of it. */
+  public static Store open(StoreSettings settings, MemoryStore local) {
+    return settings.shared()
+        ? new FallbackStore(StoreProvider.of(settings.url()).open(settings), local)
+        : local;
+  }
+
+  @Override
+  public void charge(List<? extends Charge> charges) {
+    try {
+      shared.charge(charges);
+      for (Charge charge : charges) {
+        charge.markTaken(charge.taken() ? this : null);
+      }
+    } catch (StoreException e) {
+      List<Charge> counted = new ArrayList<>();
+      boolean allowed = true;
+      for (Charge charge : charges) {
+        if (countsLocally(charge, e)) {
+          counted.add(charge);
+        }
+        allowed &= charge.allowed();
+      }
+      if (allowed) {
+        local.charge(counted);
+      }
+    }
+  }
+
+  @Override
+  public void look(Charge charge) {
+    try {
+      shared.look(charge);
+    } catch (StoreException e) {
+      if (countsLocally(charge, e)) {
+        local.look(charge);
+      }
+    }
+  }
+
+  private boolean countsLocally(Charge charge, StoreException failure) {
+    charge.clearAnswer();
+    charge.markDecided(local.now());
+    charge.markTaken(null);
+    charge.storeFailed(failure);
+    if (charge.policy().onFailure() == Policy.OnFailure.DENY) {
+      charge.markUnavailable();
+    }
+    return charge.policy().onFailure() == Policy.OnFailure.LOCAL;
+  }
+
+  @Override
+  public void refund(Charge charge) {
+    settle(charge, shared::refund);
+  }
+
+  @Override
+  public void keep(Charge charge) {
+    settle(charge, shared::keep);
+  }
+
+  /** The response has gone, so a failure can only be reported. The charge stays. */
+  private static void settle(Charge charge, Consumer<Charge> call) {
+    try {
+      call.accept(charge);
+    } catch (StoreException e) {
+      charge.storeFailed(e);
+    }
+  }
+
+  /** Throws if the shared store fails: whoever resets a key must know that it did not happen. */
+  @Override
+  public void reset(Policy policy, Key key) {
+    local.reset(policy, key);
+    shared.reset(policy, key);
+  }
+
+  @Override
+  public void close() {
+    shared.close();
+  }
+}

@@ -1,0 +1,264 @@
+package dev.sluice.internal.store;
+
+import dev.sluice.internal.algorithm.Label;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps usage in this process, within a memory budget, and starts no thread.
+ *
+ * <p>Keys are spread over small stripes, each with its own lock, so that growing one never holds a
+ * caller for long. Several charges lock their stripes in order, which makes them all or nothing.
+ * The clock is read under the locks, so a key never sees time go back because of a race.
+ */
+public final class MemoryStore implements Store {
+  public static final long MIN_BYTES = 64L << 10;
+  public static final long MAX_BYTES = 1L << 40;
+
+  private static final long STRIPE_BYTES = 256L << 10;
+
+  // G1 gives an array of over 1/4096 of the heap whole regions, which can double what it costs.
+  private static final int MAX_STRIPES = 2_048;
+
+  private static final long SWEEP_ALL_NANOS = TimeUnit.SECONDS.toNanos(30);
+  private static final Label PARDON = Label.of("pardon");
+
+  private final LongSupplier clock;
+  private final KeyHash keyHash;
+  private final Stripe[] stripes;
+  private final Census census = new Census();
+  private final AtomicLong nextSweep = new AtomicLong();
+  private final AtomicLong sweeps = new AtomicLong();
+
+  /** Creates a store on the given clock, or else on the system's. */
+  public MemoryStore(long maxBytes, @Nullable LongSupplier clock) {
+    this(maxBytes, stripesFor(maxBytes), clock, new SecureRandom());
+  }
+
+  MemoryStore(long maxBytes, int stripeCount, @Nullable LongSupplier clock, Random seeds) {
+    this.clock = clock == null ? new SystemClock() : () -> checked(clock.getAsLong());
+    this.keyHash = new KeyHash(seeds);
+    this.stripes = new Stripe[stripeCount];
+    Arrays.setAll(stripes, i -> new Stripe(maxBytes / stripeCount, census));
+  }
+
+  /** 128 MB, or an eighth of the heap if that is less. */
+  public static long defaultBytes() {
+    return Math.min(128L << 20, Runtime.getRuntime().maxMemory() / 8);
+  }
+
+  /** Returns a budget that a user gave, if it is within the stated bounds. */
+  public static long checkBytes(long maxBytes) {
+    if (maxBytes < MIN_BYTES || maxBytes > MAX_BYTES) {
+      throw new IllegalArgumentException("the memory for counters must be from 64KB to 1024GB");
+    }
+    return maxBytes;
+  }
+
+  private static int stripesFor(long maxBytes) {
+    return (int) Long.highestOneBit(Math.max(1, Math.min(maxBytes / STRIPE_BYTES, MAX_STRIPES)));
+  }
+
+  private static long checked(long now) {
+    if (now < 0) {
+      throw new IllegalStateException("the clock must give nanoseconds since the epoch: " + now);
+    }
+    return now;
+  }
+
+  @Override
+  public void charge(Charge charge) {
+    Policy policy = charge.policy();
+    if (policy.meters.length > 1 || policy.lockoutNanos() > 0) {
+      chargeAll(List.of(charge));
+      return;
+    }
+    long hash = keyHash.of(charge);
+    Stripe stripe = stripeOf(hash);
+    long now;
+    stripe.lock();
+    try {
+      now = clock.getAsLong();
+      take(stripe, hash, charge, now);
+    } finally {
+      stripe.unlock();
+    }
+    sweepIfDue(now);
+  }
+
+  @Override
+  public void charge(List<? extends Charge> charges) {
+    if (charges.size() == 1) {
+      charge(charges.get(0));
+    } else {
+      chargeAll(charges);
+    }
+  }
+
+  private void chargeAll(List<? extends Charge> charges) {
+    int count = charges.size();
+    BitSet needed = new BitSet(stripes.length);
+    for (int i = 0; i < count; i++) {
+      Charge charge = charges.get(i);
+      charge.hash = keyHash.of(charge);
+      charge.pardon = pardonOf(charge);
+      needed.set(indexOf(charge.hash));
+    }
+    long now;
+    for (int at = needed.nextSetBit(0); at >= 0; at = needed.nextSetBit(at + 1)) {
+      stripes[at].lock();
+    }
+    try {
+      now = clock.getAsLong();
+      boolean allowed = true;
+      for (int i = 0; i < count; i++) {
+        Charge charge = charges.get(i);
+        charge.markDecided(now);
+        Account.check(stripeOf(charge.hash), charge.hash, charge.pardon, charge, now, false);
+        allowed &= charge.allowed();
+      }
+      for (int i = 0; allowed && i < count; i++) {
+        Charge charge = charges.get(i);
+        if (charge.fits()) {
+          charge.clearAnswer();
+          take(stripeOf(charge.hash), charge.hash, charge, now);
+        }
+      }
+    } finally {
+      for (int at = needed.nextSetBit(0); at >= 0; at = needed.nextSetBit(at + 1)) {
+        stripes[at].unlock();
+      }
+    }
+    sweepIfDue(now);
+  }
+
+  private void take(Stripe stripe, long hash, Charge charge, long now) {
+    charge.markDecided(now);
+    Account.take(stripe, hash, charge, now);
+    if (charge.fits()) {
+      charge.markTaken(this);
+    }
+  }
+
+  @Override
+  public void look(Charge charge) {
+    long pardon = pardonOf(charge);
+    locked(
+        keyHash.of(charge),
+        (stripe, hash, now) -> {
+          charge.markDecided(now);
+          Account.check(stripe, hash, pardon, charge, now, true);
+        });
+  }
+
+  @Override
+  public void refund(Charge charge) {
+    locked(keyHash.of(charge), (stripe, hash, now) -> Account.refund(stripe, hash, charge, now));
+  }
+
+  @Override
+  public void keep(Charge charge) {
+    long pardon = pardonOf(charge);
+    locked(
+        keyHash.of(charge),
+        (stripe, hash, now) -> Account.keep(stripe, hash, pardon, charge.policy(), now));
+  }
+
+  @Override
+  public void reset(Policy policy, Key key) {
+    locked(
+        keyHash.of(policy, key.kind(), key.identity()),
+        (stripe, hash, now) -> Account.clear(stripe, hash, policy));
+    if (policy.lockoutNanos() > 0) {
+      // Hashes cannot be searched by owner, so leave a stamp that the owner's lockouts will see.
+      locked(
+          keyHash.of(policy, PARDON, key.value()) | 1,
+          (stripe, hash, now) -> {
+            boolean found = stripe.seek(hash);
+            stripe.set(now + policy.lockoutNanos(), Math.max(now, stripe.time()) + 1, 0, 0);
+            stripe.save(hash, found, Stripe.HOTTEST, policy, null, now);
+          });
+    }
+  }
+
+  /** The stamp of the latest pardon of a charge's owner, or 0. */
+  private long pardonOf(Charge charge) {
+    if (charge.owner == null || charge.policy().lockoutNanos() == 0) {
+      return 0;
+    }
+    long hash = keyHash.of(charge.policy(), PARDON, charge.owner) | 1;
+    Stripe stripe = stripeOf(hash);
+    stripe.lock();
+    try {
+      return stripe.seek(hash) ? stripe.time() : 0;
+    } finally {
+      stripe.unlock();
+    }
+  }
+
+  /** Each rule's share of the table. It reads the whole table, so it is for operators. */
+  public Map<String, Census.Share> census() {
+    return census.take(stripes, clock.getAsLong());
+  }
+
+  /** The bytes that the counters hold. */
+  public long bytes() {
+    LongAdder bytes = new LongAdder();
+    for (int i = 0; i < stripes.length; i++) {
+      locked((long) i << 1, (stripe, hash, now) -> bytes.add(stripe.bytes()));
+    }
+    return bytes.sum();
+  }
+
+  /** The store's time, in nanoseconds since the epoch. */
+  public long now() {
+    return clock.getAsLong();
+  }
+
+  @Override
+  public void close() {}
+
+  /** Callers take turns to sweep one stripe, so that memory comes back with no thread. */
+  private void sweepIfDue(long now) {
+    long due = nextSweep.get();
+    if (now >= due) {
+      long step = SWEEP_ALL_NANOS / stripes.length;
+      long turn = Math.max(due, now - SWEEP_ALL_NANOS) / step;
+      if (nextSweep.compareAndSet(due, (turn + 1) * step)) {
+        // By count, not by the clock, or a steady trickle would always meet the same stripes.
+        locked(sweeps.getAndIncrement() << 1, (stripe, hash, at) -> stripe.sweep(at));
+      }
+    }
+  }
+
+  private interface Work {
+    void run(Stripe stripe, long hash, long now);
+  }
+
+  private void locked(long hash, Work work) {
+    Stripe stripe = stripeOf(hash);
+    stripe.lock();
+    try {
+      work.run(stripe, hash, clock.getAsLong());
+    } finally {
+      stripe.unlock();
+    }
+  }
+
+  private Stripe stripeOf(long hash) {
+    return stripes[indexOf(hash)];
+  }
+
+  private int indexOf(long hash) {
+    return (int) (hash >>> 1) & (stripes.length - 1);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.sluice.internal.store;
+
+import java.util.Locale;
+import java.util.ServiceLoader;
+
+/** Opens a shared store. Found with {@link ServiceLoader}, so that its jar is all it takes. */
+public interface StoreProvider {
+  /**
+   * Checks a URL without connecting.
+   *
+   * @throws IllegalArgumentException with what to write instead, and no password
+   */
+  void check(String url);
+
+  /** Opens the store, whether or not it can be reached just now. */
+  Store open(StoreSettings settings);
+
+  /**
+   * Returns the provider for a URL that it has checked.
+   *
+   * @throws IllegalArgumentException if the URL is wrong or its jar is missing
+   */
+  static StoreProvider of(String url) {
+    if (!url.toLowerCase(Locale.ROOT).matches("(?s)rediss?(-sentinel|-cluster)?://.*")) {
+      throw new IllegalArgumentException(
+          "write memory, or a URL that starts with redis://, redis-sentinel:// or redis-cluster:// (rediss for TLS)");
+    }
+    StoreProvider provider =
+        ServiceLoader.load(StoreProvider.class, StoreProvider.class.getClassLoader())
+            .findFirst()
+            .orElseThrow(() ->
+                new IllegalArgumentException(
+                    "add dev.sluice:sluice-redis-store to the application, beside the core"));
+    provider.check(url);
+    return provider;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.sluice.internal.store;
+
+import java.time.Duration;
+import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which store to count in.
+ *
+ * @param url {@code memory}, or a shared store's URL, which may hold a password
+ * @param namespace shared by the nodes that share counts
+ * @param timeout the longest that a call may wait for a shared store
+ * @param maxBytes the budget for counters in this process
+ * @param clock a clock in place of the system's, in nanoseconds since the epoch
+ */
+public record StoreSettings(
+    String url, String namespace, Duration timeout, long maxBytes, @Nullable LongSupplier clock) {
+  public static final String MEMORY = "memory";
+  public static final Duration DEFAULT_TIMEOUT = Duration.ofMillis(100);
+
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_.-]{1,64}");
+
+  public boolean shared() {
+    return !url.equalsIgnoreCase(MEMORY);
+  }
+
+  /** Returns a namespace or a rule's name, if it can stand as it is in a key, header or page. */
+  public static String checkName(String name) {
+    if (!NAME.matcher(name).matches()) {
+      throw new IllegalArgumentException(
+          "a name is 1 to 64 ASCII letters, digits, dots, hyphens or underscores");
+    }
+    return name;
+  }
+
+  /** Hides whatever in a setting's value could be a password: a URL's user part and query. */
+  public static String redact(String text) {
+    int scheme = text.indexOf("://");
+    int start = scheme < 0 ? 0 : scheme + 3;
+    int at = text.lastIndexOf('@');
+    String shown = at < start ? text : text.substring(0, start) + "***" + text.substring(at);
+    int query = text.indexOf('?');
+    if (scheme < 0 || query < 0) {
+      return shown;
+    }
+    return query < at
+        ? text.substring(0, start) + "***"
+        : shown.substring(0, shown.indexOf('?')) + "?***";
+  }
+
+  @Override
+  public String toString() {
+    return shared() ? redact(url) + " (namespace " + namespace + ")" : MEMORY;
+  }
+}

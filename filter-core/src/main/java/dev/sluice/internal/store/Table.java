@@ -1,0 +1,209 @@
+package dev.sluice.internal.store;
+
+import dev.sluice.internal.algorithm.State;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open-addressed table of states in one {@code long[]}, so that a decision costs one cache miss
+ * and a key costs no object. It is also the cursor: after {@link #seek}, it is that key's state.
+ *
+ * <p>A slot is five words: the key's hash (0 if empty), the expiry, the time, the extra, and one
+ * that packs the units used with a heat and a tag. The caller holds the lock throughout.
+ */
+@SuppressWarnings("serial") // Never serialized.
+class Table extends Mutex implements State {
+  // Every probe ends at an empty slot. With fewer, one key over a load of 0.8 would fill the last.
+  static final int MIN_CAPACITY = 8;
+
+  private static final int EXPIRY = 1;
+  private static final int TIME = 2;
+  private static final int EXTRA = 3;
+  private static final int PACKED = 4;
+  private static final int WIDTH = 5;
+  private static final long USED_BITS = 0xffff_ffffL;
+  private static final long[] NO_SLOTS = {};
+  private static final int ARRAY_HEADER_BYTES = 16;
+  private static final int REFERENCE_BYTES = 4;
+
+  private long[] slots = NO_SLOTS;
+  private int @Nullable [] @Nullable [] rings;
+  private long ringBytes;
+  private int capacity;
+  private int size;
+  private int cursor;
+
+  final int capacity() {
+    return capacity;
+  }
+
+  final int size() {
+    return size;
+  }
+
+  final long bytes() {
+    return (long) capacity * slotBytes() + ringBytes;
+  }
+
+  final int slotBytes() {
+    return WIDTH * Long.BYTES + (rings == null ? 0 : REFERENCE_BYTES);
+  }
+
+  /** Moves to a key's slot and returns true, or to the empty slot where it would go. */
+  final boolean seek(long key) {
+    if (capacity == 0) {
+      resize(MIN_CAPACITY);
+    }
+    long[] words = slots;
+    int at = home(key) * WIDTH;
+    while (words[at] != key && words[at] != 0) {
+      at = at + WIDTH == words.length ? 0 : at + WIDTH;
+    }
+    cursor = at;
+    return words[at] != 0;
+  }
+
+  /** Makes the empty slot at the cursor the key's own. */
+  final void occupy(long key, int tag) {
+    slots[cursor] = key;
+    slots[cursor + PACKED] |= (long) tag << 32;
+    size++;
+  }
+
+  /** Sets how much the state at the cursor deserves to stay, in 16 bits. */
+  final void setHeat(int heat) {
+    slots[cursor + PACKED] = (slots[cursor + PACKED] & 0xffff_ffff_ffffL) | ((long) heat << 48);
+  }
+
+  final long keyAt(int slot) {
+    return slots[slot * WIDTH];
+  }
+
+  final long expiryAt(int slot) {
+    return slots[slot * WIDTH + EXPIRY];
+  }
+
+  final int heatAt(int slot) {
+    return (int) (slots[slot * WIDTH + PACKED] >>> 48);
+  }
+
+  final int tagAt(int slot) {
+    return (int) (slots[slot * WIDTH + PACKED] >>> 32) & 0xffff;
+  }
+
+  final void remove(long key) {
+    if (seek(key)) {
+      removeAt(cursor / WIDTH);
+    }
+  }
+
+  /** Empties a slot, and pulls back the later keys that had to pass it. */
+  final void removeAt(int slot) {
+    cursor = slot * WIDTH;
+    setRing(null);
+    int hole = slot;
+    for (int next = after(slot); keyAt(next) != 0; next = after(next)) {
+      if (distance(home(keyAt(next)), next) >= distance(hole, next)) {
+        copy(slots, next, hole);
+        if (rings != null) {
+          rings[hole] = rings[next];
+          rings[next] = null;
+        }
+        hole = next;
+      }
+    }
+    Arrays.fill(slots, hole * WIDTH, (hole + 1) * WIDTH, 0);
+    size--;
+  }
+
+  /** Moves the keys to a table of another capacity, which leaves a slot empty or is 0. */
+  final void resize(int newCapacity) {
+    long[] oldSlots = slots;
+    int[][] oldRings = ringBytes == 0 ? null : rings;
+    int oldCapacity = capacity;
+    // Allocate first: if that fails, the table is still whole.
+    long[] newSlots = newCapacity == 0 ? NO_SLOTS : new long[newCapacity * WIDTH];
+    int[][] newRings = oldRings == null ? null : new int[newCapacity][];
+    slots = newSlots;
+    rings = newRings;
+    capacity = newCapacity;
+    for (int from = 0; from < oldCapacity; from++) {
+      if (oldSlots[from * WIDTH] != 0) {
+        seek(oldSlots[from * WIDTH]);
+        copy(oldSlots, from, cursor / WIDTH);
+        if (oldRings != null && newRings != null) {
+          newRings[cursor / WIDTH] = oldRings[from];
+        }
+      }
+    }
+  }
+
+  final int after(int slot) {
+    return slot + 1 == capacity ? 0 : slot + 1;
+  }
+
+  private int distance(int from, int to) {
+    return to >= from ? to - from : to - from + capacity;
+  }
+
+  /** Scales the hash's high half to the capacity, which need not be a power of two. */
+  private int home(long key) {
+    return (int) (((key >>> 32) * capacity) >>> 32);
+  }
+
+  private void copy(long[] source, int from, int to) {
+    System.arraycopy(source, from * WIDTH, slots, to * WIDTH, WIDTH);
+  }
+
+  @Override
+  public final long expiry() {
+    return slots[cursor + EXPIRY];
+  }
+
+  @Override
+  public final long time() {
+    return slots[cursor + TIME];
+  }
+
+  @Override
+  public final long extra() {
+    return slots[cursor + EXTRA];
+  }
+
+  @Override
+  public final long used() {
+    return slots[cursor + PACKED] & USED_BITS;
+  }
+
+  @Override
+  public final void set(long expiry, long time, long used, long extra) {
+    long[] words = slots;
+    int at = cursor;
+    words[at + PACKED] = (words[at + PACKED] & ~USED_BITS) | used;
+    words[at + EXPIRY] = expiry;
+    words[at + TIME] = time;
+    words[at + EXTRA] = extra;
+  }
+
+  @Override
+  public final int @Nullable [] ring() {
+    return rings == null ? null : rings[cursor / WIDTH];
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality") // A ring that was changed in place takes no new bytes.
+  public final void setRing(int @Nullable [] ring) {
+    int[] old = ring();
+    if (ring != old) {
+      if (rings == null) {
+        rings = new int[capacity][];
+      }
+      rings[cursor / WIDTH] = ring;
+      ringBytes += bytesOf(ring) - bytesOf(old);
+    }
+  }
+
+  private static long bytesOf(int @Nullable [] ring) {
+    return ring == null ? 0 : (ARRAY_HEADER_BYTES + (long) ring.length * Integer.BYTES + 7) & ~7;
+  }
+}

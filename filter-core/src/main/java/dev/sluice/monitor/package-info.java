@@ -1,5 +1,0 @@
-/** Counts decisions, tells listeners, and logs at a bounded rate. Internal. */
-@NullMarked
-package dev.sluice.monitor;
-
-import org.jspecify.annotations.NullMarked;

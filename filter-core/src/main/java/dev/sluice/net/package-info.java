@@ -1,5 +1,0 @@
-/** Addresses, and who the client is behind proxies. Nothing here asks DNS. Internal. */
-@NullMarked
-package dev.sluice.net;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Where usage is kept: the store contract, and the store in memory. Internal. */
-@NullMarked
-package dev.sluice.store;
-
-import org.jspecify.annotations.NullMarked;

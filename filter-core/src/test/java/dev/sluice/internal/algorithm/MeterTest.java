@@ -1,0 +1,175 @@
+package dev.sluice.internal.algorithm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a meter tells a store, beyond who passes. */
+class MeterTest {
+  private static final long SECOND = 1_000_000_000;
+
+  // The start of a calendar minute.
+  private static final long START = 1_800_000_000 * SECOND;
+
+  private final PlainState state = new PlainState();
+
+  private static Meter meter(String limit) {
+    return meter(Scheme.BY_LIMIT, limit);
+  }
+
+  private static Meter meter(Scheme scheme, String limit) {
+    return scheme.meters(LimitSyntax.parse(limit), 100, ZoneOffset.UTC).get(0);
+  }
+
+  private Claim take(Meter meter, long now, long cost) {
+    Claim claim = new Claim(cost);
+    assertThat(meter.decide(state, now, claim, true)).as("room").isEqualTo(claim.fits());
+    return claim;
+  }
+
+  private long remaining(Meter meter, long now) {
+    Claim claim = new Claim(1);
+    meter.decide(state.copy(), now, claim, false);
+    return claim.remaining();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "12/min, 5/min",
+    "300/min, 120/min",
+    "70/min burst 12, 7/min burst 5",
+    "12/calendar-minute, 5/calendar-minute"
+  })
+  void nextAndResetAreExactAcrossPlansAndClockSteps(String large, String small) {
+    List<Meter> plans = List.of(meter(large), meter(small));
+    Random random = new Random(1);
+    long now = START;
+    for (int step = 0; step < 2_000; step++) {
+      now += random.nextLong(-2 * SECOND, 7 * SECOND);
+      Meter meter = plans.get(random.nextInt(2));
+      Claim claim = take(meter, now, random.nextLong(1, meter.capacity() / 2));
+      long next = now + claim.nextNanos();
+      long reset = now + claim.resetNanos();
+      assertThat(remaining(meter, next - 1)).isEqualTo(claim.remaining());
+      assertThat(remaining(meter, next)).isGreaterThan(claim.remaining());
+      assertThat(remaining(meter, reset - 1)).isLessThan(meter.capacity());
+      assertThat(remaining(meter, reset)).isEqualTo(meter.capacity());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"5/min", "5/min burst 5", "5/calendar-minute"})
+  void aCostOfTheWholeAllowanceMustWaitButOneMoreNeverFits(String limit) {
+    Meter meter = meter(limit);
+    take(meter, START, 5);
+    assertThat(take(meter, START, 5).waitNanos()).isEqualTo(60 * SECOND);
+    assertThat(take(meter, START, 6).waitNanos()).isEqualTo(Claim.NEVER);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"5/min", "5/min burst 5", "5/calendar-minute"})
+  void aRefundOfAllThatWasUsedLetsTheKeyBeForgotten(String limit) {
+    Meter meter = meter(limit);
+    take(meter, START, 2);
+    take(meter, START, 1);
+    assertThat(meter.refund(state, START, 2, START)).isTrue();
+    assertThat(remaining(meter, START)).isEqualTo(4);
+    assertThat(meter.refund(state, START, 1, START)).isTrue();
+    assertThat(state.expiry()).isLessThanOrEqualTo(START);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"5/min", "5/min burst 5", "5/calendar-minute"})
+  void aRefundCountsUntilTheMomentOfRecovery(String limit) {
+    Meter meter = meter(limit);
+    take(meter, START, 5);
+    long recovery = START + 60 * SECOND;
+    assertThat(meter.refund(state.copy(), recovery - 1, 5, START)).isTrue();
+    assertThat(meter.refund(state, recovery, 5, START)).isFalse();
+  }
+
+  @Test
+  void aRefundOfMoreThanABucketHoldsEmptiesIt() {
+    Meter bucket = meter("1/s burst 5");
+    take(bucket, START, 4);
+    take(bucket, START + 3 * SECOND, 1);
+    bucket.refund(state, START + 3 * SECOND, 4, START);
+    assertThat(remaining(bucket, START + 3 * SECOND)).isEqualTo(5);
+  }
+
+  @Test
+  void aRefundUnderASlowerPlanDoesNotPutOffRecovery() {
+    take(meter("10/s burst 10"), START, 10);
+    meter("1/s burst 10").refund(state, START, 1, START);
+    assertThat(state.expiry()).isEqualTo(START + SECOND);
+  }
+
+  @Test
+  void aHitAPeriodOldIsNotRefundedFromTheSliceThatOutlivesIt() {
+    Meter window = meter("1000/100s");
+    take(window, START, 1);
+    take(window, START + SECOND / 2, 1);
+    assertThat(window.refund(state, START + 100 * SECOND, 1, START)).isFalse();
+  }
+
+  @Test
+  void aWindowRefundsAHitOnceAndDropsARingItNoLongerNeeds() {
+    Meter window = meter("5/min");
+    take(window, START, 1);
+    take(window, START + SECOND, 1);
+    assertThat(window.refund(state, START + SECOND, 1, START)).isTrue();
+    assertThat(state.ring()).isNull();
+    assertThat(window.refund(state, START + SECOND, 1, START)).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"100/100s, 100", "1000/100s, 101"})
+  void aRingGrowsNoLargerThanItsWindowCanFill(String limit, int slices) {
+    Meter window = meter(limit);
+    for (int second = 0; second < 300; second++) {
+      take(window, START + second * SECOND, 1);
+    }
+    assertThat(state.ring()).hasSize(2 + 3 * slices);
+  }
+
+  @Test
+  void aRingGrowsPastItsLikelyPeakIfItMust() {
+    int[] ring = null;
+    for (int slice = 1; slice <= 9; slice++) {
+      ring = Ring.push(ring, slice, 1, 4);
+    }
+    assertThat(Ring.timeOfHit(ring, 9)).isEqualTo(9);
+    assertThat(Ring.dropThrough(ring, 9)).isEqualTo(9);
+  }
+
+  @Test
+  void aBucketKnowsItsSpanAndItsLongestTurn() {
+    Bucket leaky = (Bucket) meter(Scheme.LEAKY_BUCKET, "2/s burst 5");
+    assertThat(leaky.spanNanos(START)).isEqualTo(5 * SECOND / 2);
+    assertThat(leaky.longestDelayNanos()).isEqualTo(2 * SECOND);
+  }
+
+  @Test
+  void aBurstMayTakeAHundredYearsToRefillAndNoMore() {
+    assertThat(meter("1/d burst 36525").capacityText()).isEqualTo("36525");
+    assertThatIllegalArgumentException().isThrownBy(() -> meter("1/d burst 36526"));
+  }
+
+  @Test
+  void aMeterNamesItsAlgorithmAndZone() {
+    assertThat(meter(Scheme.LEAKY_BUCKET, "1/s")).hasToString("1/s burst 10 (leaky bucket)");
+    assertThat(meter(Scheme.TOKEN_BUCKET, "3/s")).hasToString("3/s burst 3 (token bucket)");
+    assertThat(meter("1/calendar-day")).hasToString("1/calendar-day (UTC)");
+    assertThat(
+            Scheme.BY_LIMIT.meters(LimitSyntax.parse("1/calendar-day"), 1, ZoneId.of("Asia/Tokyo")))
+        .hasToString("[1/calendar-day (Asia/Tokyo)]");
+  }
+}

@@ -1,0 +1,50 @@
+package dev.sluice.internal.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.internal.algorithm.Scheme;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class KeyHashTest {
+  // From CPython 3.11, whose hash of bytes is SipHash-1-3, under a seed of zero.
+  @ParameterizedTest
+  @CsvSource({
+    "'', 7364705619221056123",
+    "'a', -2472706657283372436",
+    "'abcdefg', 5853694255560169250",
+    "'abcdefgh', 9172920945989327926",
+    "'203.0.113.7', 7568759284432048605",
+    "'ünïcode', -8809002716250383315",
+    "'ünï€ode key!', -7960532190706447754",
+    "'LONG', -5455891476954711198",
+  })
+  void isSipHash13(String text, long expected) {
+    assertThat(new KeyHash(0, 0).of(7, text.replace("LONG", "x".repeat(200)))).isEqualTo(expected);
+  }
+
+  @Test
+  void anAddressIsHashedByBothHalvesAndByItsRule() {
+    record Halves(long high, long low) implements Key.Bits {}
+    KeyHash hash = new KeyHash(1, 2);
+    Policy one = Policies.of("one", Scheme.BY_LIMIT, "1/s");
+    Policy two = Policies.of("two", Scheme.BY_LIMIT, "1/s");
+    assertThat(
+            Stream.of(
+                hash.of(one, Key.ADDRESS, new Halves(0, 0)),
+                hash.of(one, Key.ADDRESS, new Halves(0, 1)),
+                hash.of(one, Key.ADDRESS, new Halves(1, 0)),
+                hash.of(two, Key.ADDRESS, new Halves(0, 0))))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void dependsOnBothHalvesOfTheSeed() {
+    assertThat(
+            Stream.of(new KeyHash(0, 0), new KeyHash(1, 0), new KeyHash(0, 1))
+                .map(hash -> hash.of(7, "key")))
+        .doesNotHaveDuplicates();
+  }
+}

@@ -1,0 +1,10 @@
+package dev.sluice.internal.store;
+
+import java.util.function.LongSupplier;
+
+class MemoryStoreContractTest extends StoreContract {
+  @Override
+  protected Store open(LongSupplier clock) {
+    return new MemoryStore(4L << 20, clock);
+  }
+}
