@@ -23,6 +23,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <excludedGroups>slow</excludedGroups>
     <jersey.version>4.0.2</jersey.version>
     <resteasy.version>7.0.6.Final</resteasy.version>
     <jetty.version>12.1.15</jetty.version>
@@ -236,6 +237,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>all-tests</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <profile>
       <id>demo</id>
       <properties>
