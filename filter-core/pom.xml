@@ -79,8 +79,8 @@
     <profile>
       <id>mutation</id>
       <properties>
-        <targetClasses>dev.sluice.internal.algorithm.*,dev.sluice.internal.store.*</targetClasses>
-        <targetTests>dev.sluice.internal.algorithm.*,dev.sluice.internal.store.*,dev.sluice.ModelTest,dev.sluice.RateLimiterTest</targetTests>
+        <targetClasses>dev.sluice.spi.*,dev.sluice.internal.algorithm.*,dev.sluice.internal.store.*</targetClasses>
+        <targetTests>dev.sluice.spi.*,dev.sluice.internal.algorithm.*,dev.sluice.internal.store.*,dev.sluice.ModelTest,dev.sluice.RateLimiterTest</targetTests>
         <!-- Too slow to run for each mutant. -->
         <excludedTestClasses>*.LinearizabilityTest*,*.RaceTest</excludedTestClasses>
         <timeoutConstant>1000</timeoutConstant>

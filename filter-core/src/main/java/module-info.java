@@ -6,10 +6,7 @@ module dev.sluice {
 
   exports dev.sluice;
   exports dev.sluice.jmx;
-  exports dev.sluice.internal.algorithm to
-      dev.sluice.redis;
-  exports dev.sluice.internal.store to
-      dev.sluice.redis;
+  exports dev.sluice.spi;
   exports dev.sluice.internal.net to
       dev.sluice.servlet,
       dev.sluice.jaxrs;
@@ -27,5 +24,5 @@ module dev.sluice {
       dev.sluice.jaxrs;
 
   uses dev.sluice.RateLimitListener;
-  uses dev.sluice.internal.store.StoreProvider;
+  uses dev.sluice.spi.StoreProvider;
 }

@@ -5,6 +5,6 @@ module dev.sluice.redis {
   requires dev.sluice;
   requires redis.clients.jedis;
 
-  provides dev.sluice.internal.store.StoreProvider with
+  provides dev.sluice.spi.StoreProvider with
       dev.sluice.redis.RedisStoreProvider;
 }

@@ -2,21 +2,19 @@ package dev.sluice;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.internal.algorithm.Claim;
 import dev.sluice.internal.algorithm.Durations;
-import dev.sluice.internal.algorithm.Limit;
 import dev.sluice.internal.algorithm.LimitSyntax;
-import dev.sluice.internal.algorithm.Meter;
-import dev.sluice.internal.algorithm.Scheme;
-import dev.sluice.internal.algorithm.Window;
-import dev.sluice.internal.store.Charge;
+import dev.sluice.internal.algorithm.Meters;
+import dev.sluice.internal.algorithm.Rate;
 import dev.sluice.internal.store.FallbackStore;
-import dev.sluice.internal.store.Key;
 import dev.sluice.internal.store.MemoryStore;
 import dev.sluice.internal.store.Pause;
-import dev.sluice.internal.store.Policy;
-import dev.sluice.internal.store.Store;
-import dev.sluice.internal.store.StoreSettings;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Limit;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.Store;
+import dev.sluice.spi.StoreSettings;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -40,12 +38,6 @@ import org.jspecify.annotations.Nullable;
 public final class RateLimiter implements AutoCloseable {
   private static final Key NO_KEY = new Key(Key.GLOBAL, "");
 
-  private static final class Answer extends Charge implements Decision {
-    Answer(Policy policy, Key key, long cost) {
-      super(policy, key, Claim.checkCost(cost));
-    }
-  }
-
   interface Sleeper {
     void sleep(long nanos) throws InterruptedException;
   }
@@ -67,7 +59,7 @@ public final class RateLimiter implements AutoCloseable {
 
   /** Asks for one unit of the allowance that callers with no key share. */
   public Decision tryAcquire() {
-    return charge(new Answer(policy, NO_KEY, 1));
+    return charge(new Charge(policy, NO_KEY, 1));
   }
 
   /** Asks for one unit of a key's allowance. */
@@ -80,7 +72,7 @@ public final class RateLimiter implements AutoCloseable {
    * leaky bucket, the caller waits out the {@link Decision#delay}.
    */
   public Decision tryAcquire(String key, long cost) {
-    return charge(new Answer(policy, keyOf(key), cost));
+    return charge(new Charge(policy, keyOf(key), Charge.checkCost(cost)));
   }
 
   /** Like {@link #acquire(String, long, Duration)}, for one unit with no key. */
@@ -107,9 +99,9 @@ public final class RateLimiter implements AutoCloseable {
   }
 
   private Decision look(Key key) {
-    Answer answer = new Answer(policy, key, 1);
-    store.look(answer);
-    return answer;
+    Charge charge = new Charge(policy, key, 1);
+    store.look(charge);
+    return charge;
   }
 
   /** Makes the allowance with no key whole again. */
@@ -136,24 +128,24 @@ public final class RateLimiter implements AutoCloseable {
     return new Key(Key.GIVEN, requireNonNull(key, "key"));
   }
 
-  private Decision charge(Answer answer) {
-    store.charge(answer);
-    return answer;
+  private Decision charge(Charge charge) {
+    store.charge(charge);
+    return charge;
   }
 
   private Decision await(Key key, long cost, Duration timeout) throws InterruptedException {
     long leftNanos = Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
     while (true) {
-      Answer answer = new Answer(policy, key, cost);
-      answer.limitDelay(leftNanos);
-      store.charge(answer);
-      if (answer.allowed()) {
-        sleeper.sleep(answer.delayNanos());
-        return answer;
+      Charge charge = new Charge(policy, key, Charge.checkCost(cost));
+      charge.limitDelay(leftNanos);
+      store.charge(charge);
+      if (charge.allowed()) {
+        sleeper.sleep(charge.delayNanos());
+        return charge;
       }
-      long waitNanos = answer.retryAfter().toNanos();
-      if (!answer.canEverPass() || Math.max(waitNanos, answer.delayNanos()) > leftNanos) {
-        return answer;
+      long waitNanos = charge.retryAfter().toNanos();
+      if (!charge.canEverPass() || Math.max(waitNanos, charge.delayNanos()) > leftNanos) {
+        return charge;
       }
       sleeper.sleep(waitNanos);
       leftNanos -= waitNanos;
@@ -162,8 +154,8 @@ public final class RateLimiter implements AutoCloseable {
 
   /** Sets up a {@link RateLimiter}. A wrong value throws {@code IllegalArgumentException}. */
   public static final class Builder {
-    private final List<Limit> limits = new ArrayList<>();
-    private Scheme scheme = Scheme.BY_LIMIT;
+    private final List<Rate> limits = new ArrayList<>();
+    private @Nullable Algorithm algorithm;
     private @Nullable Integer slices;
     private ZoneId zone = ZoneOffset.UTC;
     private @Nullable LongSupplier clock;
@@ -172,14 +164,14 @@ public final class RateLimiter implements AutoCloseable {
     private String url = StoreSettings.MEMORY;
     private String namespace = "";
     private Duration timeout = StoreSettings.DEFAULT_TIMEOUT;
-    private Policy.OnFailure onFailure = Policy.OnFailure.LOCAL;
+    private OnStoreFailure onFailure = OnStoreFailure.LOCAL;
     private Sleeper sleeper = Pause::sleep;
 
     private Builder() {}
 
     /** Chooses the algorithm. */
     public Builder algorithm(Algorithm algorithm) {
-      this.scheme = Scheme.valueOf(algorithm.name());
+      this.algorithm = requireNonNull(algorithm);
       return this;
     }
 
@@ -191,19 +183,19 @@ public final class RateLimiter implements AutoCloseable {
 
     /** Adds a limit of 1 to 10^9 units in a period of 1 ms to 366 days. */
     public Builder limit(long count, Duration period) {
-      limits.add(new Limit(count, Durations.checkedNanos(period), null, null));
+      limits.add(new Rate(count, Durations.checkedNanos(period), null, null));
       return this;
     }
 
     /** Adds a limit with a bucket's burst. */
     public Builder limit(long count, Duration period, long burst) {
-      limits.add(new Limit(count, Durations.checkedNanos(period), null, burst));
+      limits.add(new Rate(count, Durations.checkedNanos(period), null, burst));
       return this;
     }
 
     /** Cuts a sliding window into 1 to 1,000 slices, in place of 100. */
     public Builder slices(int slices) {
-      if (slices < 1 || slices > Scheme.MAX_SLICES) {
+      if (slices < 1 || slices > Limit.MAX_SLICES) {
         throw new IllegalArgumentException("slices must be from 1 to 1000, not " + slices);
       }
       this.slices = slices;
@@ -249,7 +241,7 @@ public final class RateLimiter implements AutoCloseable {
 
     /** Chooses what happens while Redis cannot be reached, in place of counting locally. */
     public Builder onStoreFailure(OnStoreFailure choice) {
-      this.onFailure = Policy.OnFailure.valueOf(choice.name());
+      this.onFailure = requireNonNull(choice);
       return this;
     }
 
@@ -263,9 +255,9 @@ public final class RateLimiter implements AutoCloseable {
       if (limits.isEmpty()) {
         throw new IllegalArgumentException("give a limit, as in limit(\"100/min\")");
       }
-      List<Meter> meters =
-          scheme.meters(limits, slices == null ? Scheme.DEFAULT_SLICES : slices, zone);
-      if (slices != null && meters.stream().noneMatch(Window.class::isInstance)) {
+      List<Limit> meters =
+          Meters.of(limits, algorithm, slices == null ? Limit.DEFAULT_SLICES : slices, zone);
+      if (slices != null && meters.stream().allMatch(limit -> limit.sliceNanos() == 0)) {
         throw new IllegalArgumentException("only a sliding window has slices; leave them out");
       }
       StoreSettings settings = new StoreSettings(url, namespace, timeout, maxBytes, clock);

@@ -14,14 +14,17 @@ class ArchitectureTest {
   /** A package may import only from the rows above its own. */
   private static final List<List<String>> ROWS =
       List.of(
-          List.of("dev.sluice.internal.algorithm"),
-          List.of("dev.sluice.internal.store"),
-          List.of("dev.sluice", "dev.sluice.jmx"),
+          List.of("dev.sluice.jmx"),
           List.of("dev.sluice.internal.net", "dev.sluice.internal.monitor"),
           List.of("dev.sluice.internal.rule"),
           List.of("dev.sluice.internal.config"),
           List.of("dev.sluice.internal.http"),
           List.of("dev.sluice.internal.runtime"));
+
+  /** The public types and what stands directly behind them. They know nothing of the rows. */
+  private static final String[] BASE = {
+    "dev.sluice", "dev.sluice.spi", "dev.sluice.internal.algorithm", "dev.sluice.internal.store"
+  };
 
   private static final JavaClasses CORE =
       new ClassFileImporter()
@@ -45,7 +48,23 @@ class ArchitectureTest {
 
   @Test
   void everyPackageHasARow() {
-    classes().should().resideInAnyPackage(packagesFrom(0, "")).check(CORE);
+    classes()
+        .should()
+        .resideInAnyPackage(packagesFrom(0, ""))
+        .orShould()
+        .resideInAnyPackage(BASE)
+        .check(CORE);
+  }
+
+  @Test
+  void theBaseImportsFromNoRow() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(BASE)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(packagesFrom(0, ""))
+        .check(CORE);
   }
 
   @Test

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.ConfigurationException;
-import dev.sluice.internal.algorithm.Limit;
 import dev.sluice.internal.algorithm.LimitSyntax;
+import dev.sluice.internal.algorithm.Rate;
 import dev.sluice.internal.config.Configurations;
 import dev.sluice.internal.net.Address;
 import dev.sluice.internal.net.AddressSet;
@@ -48,8 +48,8 @@ public final class Parsers {
   }
 
   private static void limits(String text) {
-    for (Limit limit :
-        Objects.requireNonNullElse(orRefused(() -> LimitSyntax.parse(text)), List.<Limit>of())) {
+    for (Rate limit :
+        Objects.requireNonNullElse(orRefused(() -> LimitSyntax.parse(text)), List.<Rate>of())) {
       assertThat(LimitSyntax.parse(limit.toString())).containsExactly(limit);
     }
   }

@@ -1,22 +1,21 @@
 package dev.sluice.redis;
 
-import dev.sluice.internal.algorithm.Bucket;
-import dev.sluice.internal.algorithm.Claim;
-import dev.sluice.internal.algorithm.Meter;
-import dev.sluice.internal.store.Charge;
+import dev.sluice.Algorithm;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Limit;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What the script said of one charge at {@code decidedAt}, with all times in nanoseconds. */
 record Answer(long decidedAt, List<Reading> readings, long lockedFor) {
-  /** One meter's part, in the terms of {@link Claim}. */
+  /** One limit's part, in the terms of {@link Charge}. */
   record Reading(long remaining, long waitNanos, long reset, long next, long turn) {}
 
   static Answer read(Item item, long now, ByteBuffer reply) {
-    int meters = item.terms.meters.size();
-    List<Reading> readings = new ArrayList<>(meters);
-    for (int i = 0; i < meters; i++) {
+    int limits = item.terms.limits.size();
+    List<Reading> readings = new ArrayList<>(limits);
+    for (int i = 0; i < limits; i++) {
       long remaining = (long) reply.getDouble();
       readings.add(new Reading(remaining, time(reply), time(reply), time(reply), time(reply)));
     }
@@ -27,24 +26,24 @@ record Answer(long decidedAt, List<Reading> readings, long lockedFor) {
     return Micros.toNanos(reply.getDouble());
   }
 
-  void applyTo(Charge charge, List<Meter> meters, long age) {
+  void applyTo(Charge charge, List<Limit> limits, long age) {
     charge.clearAnswer();
     charge.markDecided(decidedAt + age);
-    answer(charge, meters, age, -1);
+    answer(charge, limits, age, -1);
     if (lockedFor > 0) {
       charge.lockedFor(less(lockedFor, age));
-      answer(charge, meters, age, charge.policy().renewed());
+      answer(charge, limits, age, charge.policy().renewed());
     }
   }
 
-  private void answer(Charge charge, List<Meter> meters, long age, int leftOut) {
+  private void answer(Charge charge, List<Limit> limits, long age, int leftOut) {
     for (int i = 0; i < readings.size(); i++) {
       if (i == leftOut) {
         continue;
       }
       Reading reading = readings.get(i);
       charge.answer(
-          meters.get(i),
+          limits.get(i),
           reading.remaining,
           less(reading.waitNanos, age),
           less(reading.reset, age),
@@ -56,13 +55,13 @@ record Answer(long decidedAt, List<Reading> readings, long lockedFor) {
   }
 
   private static long less(long nanos, long age) {
-    return nanos == Claim.NEVER ? nanos : Math.max(0, nanos - age);
+    return nanos == Charge.NEVER ? nanos : Math.max(0, nanos - age);
   }
 
   /** When the leaky bucket would be empty if nobody else came; 0 if there is none. */
-  long queueEnd(List<Meter> meters) {
+  long queueEnd(List<Limit> limits) {
     for (int i = 0; i < readings.size(); i++) {
-      if (meters.get(i) instanceof Bucket bucket && bucket.paces()) {
+      if (limits.get(i).algorithm() == Algorithm.LEAKY_BUCKET) {
         return decidedAt + readings.get(i).reset;
       }
     }

@@ -1,6 +1,6 @@
 package dev.sluice.redis;
 
-import dev.sluice.internal.store.Charge;
+import dev.sluice.spi.Charge;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +70,7 @@ record Call(Action action, List<Item> items, int slot, long deadline) {
           .putDouble((double) Micros.down(charge.maxDelayNanos()))
           .putDouble((double) Micros.down(charge.decidedAt()))
           .putDouble(
-              (double) (undone == null ? 0 : Micros.down(undone.queueEnd(item.terms.meters))))
+              (double) (undone == null ? 0 : Micros.down(undone.queueEnd(item.terms.limits))))
           .putInt(item.terms.bytes.length)
           .put(item.terms.bytes);
     }

@@ -2,7 +2,7 @@ package dev.sluice.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.internal.store.StoreException;
+import dev.sluice.spi.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,7 +1,7 @@
 package dev.sluice.redis;
 
-import dev.sluice.internal.store.StoreSettings;
-import dev.sluice.internal.store.Text;
+import dev.sluice.spi.StoreException;
+import dev.sluice.spi.StoreSettings;
 import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -66,6 +66,6 @@ final class Health {
       return "it needs a password, and the URL has none";
     }
     String kind = cause instanceof IOException ? cause.getClass().getSimpleName() + ": " : "";
-    return kind + Text.printable(message, MAX_REASON_LENGTH);
+    return kind + StoreException.printable(message, MAX_REASON_LENGTH);
   }
 }

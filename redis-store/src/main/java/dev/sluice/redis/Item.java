@@ -1,8 +1,8 @@
 package dev.sluice.redis;
 
-import dev.sluice.internal.algorithm.Meter;
-import dev.sluice.internal.store.Charge;
-import dev.sluice.internal.store.Key;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Limit;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** A charge made ready for Redis: its terms, and the names of the keys that it touches. */
 final class Item {
   final Charge charge;
-  final Terms terms;
+  final EncodedPolicy terms;
 
   /** The hash that picks the slot: of the key's owner if a pardon can reach it, else of the key. */
   final String tag;
 
-  /** A counter for each meter; with a lockout, then that, and then the owner's pardon if any. */
+  /** A counter for each limit; with a lockout, then that, and then the owner's pardon if any. */
   final List<String> keys;
 
   final boolean hasPardon;
@@ -23,7 +23,7 @@ final class Item {
   private @Nullable Answer answer;
 
   /** A reset {@code pardons} the keys that this one owns. */
-  Item(Charge charge, Terms terms, KeyNames names, boolean pardons) {
+  Item(Charge charge, EncodedPolicy terms, KeyNames names, boolean pardons) {
     this.charge = charge;
     this.terms = terms;
     Key key = charge.key();
@@ -35,9 +35,9 @@ final class Item {
     String rule = names.ofRule(tag, terms.rule);
     String kind = KeyNames.safe(key.kind().text());
     String account = rule + kind + (owner != null ? "=" + KeyNames.hash(key.value()) : "");
-    keys = new ArrayList<>(terms.meters.size() + 2);
-    for (Meter meter : terms.meters) {
-      keys.add(account + ":" + meter.counter().text());
+    keys = new ArrayList<>(terms.limits.size() + 2);
+    for (Limit limit : terms.limits) {
+      keys.add(account + ":" + limit.counter());
     }
     if (locks) {
       keys.add(account + ":lockout");
@@ -50,7 +50,7 @@ final class Item {
   /** Answers the charge, with the times counted down by the answer's age. */
   void accept(Answer answer, long ageNanos) {
     this.answer = answer;
-    answer.applyTo(charge, terms.meters, ageNanos);
+    answer.applyTo(charge, terms.limits, ageNanos);
   }
 
   /** The latest answer, if there has been one. */

@@ -2,8 +2,8 @@ package dev.sluice.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.internal.store.StoreSettings;
-import dev.sluice.internal.store.Text;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.StoreSettings;
 import java.net.URLEncoder;
 import java.util.HexFormat;
 
@@ -25,7 +25,7 @@ final class KeyNames {
   }
 
   static String hash(String text) {
-    return HexFormat.of().formatHex(Text.sha256(text), 0, HASH_BYTES);
+    return HexFormat.of().formatHex(Key.sha256(text), 0, HASH_BYTES);
   }
 
   /** A name from the configuration, short and free of colons and braces, yet still its own. */

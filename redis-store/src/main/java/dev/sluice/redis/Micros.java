@@ -14,7 +14,7 @@ final class Micros {
     return -Math.floorDiv(-nanos, 1_000);
   }
 
-  /** Infinity becomes {@link Claim#NEVER}. */
+  /** Infinity becomes {@link Charge#NEVER}. */
   static long toNanos(double micros) {
     return TimeUnit.MICROSECONDS.toNanos((long) micros);
   }

@@ -1,12 +1,12 @@
 package dev.sluice.redis;
 
-import dev.sluice.internal.store.Charge;
-import dev.sluice.internal.store.Key;
-import dev.sluice.internal.store.Policy;
-import dev.sluice.internal.store.Store;
-import dev.sluice.internal.store.StoreException;
-import dev.sluice.internal.store.StoreSettings;
 import dev.sluice.redis.Call.Action;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.Store;
+import dev.sluice.spi.StoreException;
+import dev.sluice.spi.StoreSettings;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ final class RedisStore implements Store {
   private final KeyNames names;
   private final Refusals refusals;
   private final Router router;
-  private final Map<Policy, Terms> terms = new ConcurrentHashMap<>();
+  private final Map<Policy, EncodedPolicy> terms = new ConcurrentHashMap<>();
 
   RedisStore(StoreSettings settings) {
     this(settings, null, Refusals.LONGEST_NANOS);
@@ -58,7 +58,7 @@ final class RedisStore implements Store {
   }
 
   @Override
-  public void charge(List<? extends Charge> charges) {
+  public void charge(List<Charge> charges) {
     long now = nodeClock.getAsLong();
     List<Item> items = new ArrayList<>(charges.size());
     for (Charge charge : charges) {
@@ -183,12 +183,12 @@ final class RedisStore implements Store {
   }
 
   private Item item(Charge charge, long now, boolean pardons) {
-    Terms known = terms.get(charge.policy());
+    EncodedPolicy known = terms.get(charge.policy());
     if (known == null || !known.holdAt(now)) {
       if (terms.size() >= MAX_POLICIES) {
         terms.clear();
       }
-      known = new Terms(charge.policy(), now);
+      known = new EncodedPolicy(charge.policy(), now);
       terms.put(charge.policy(), known);
     }
     return new Item(charge, known, names, pardons);

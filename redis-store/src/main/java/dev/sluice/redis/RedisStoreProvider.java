@@ -1,8 +1,8 @@
 package dev.sluice.redis;
 
-import dev.sluice.internal.store.Store;
-import dev.sluice.internal.store.StoreProvider;
-import dev.sluice.internal.store.StoreSettings;
+import dev.sluice.spi.Store;
+import dev.sluice.spi.StoreProvider;
+import dev.sluice.spi.StoreSettings;
 
 /** Found by the core when {@code store} is a Redis URL. Applications have no need to name it. */
 public final class RedisStoreProvider implements StoreProvider {

@@ -1,6 +1,6 @@
 package dev.sluice.redis;
 
-import dev.sluice.internal.store.Charge;
+import dev.sluice.spi.Charge;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,8 +20,10 @@ final class Refusals {
 
   private static final int PLACES = 4_096;
 
-  /** All that an answer depends on. Terms are compared by identity; keys are hashes already. */
-  private record Question(Terms terms, String firstKey, long cost, long maxDelayNanos) {}
+  /**
+   * All that an answer depends on. EncodedPolicy are compared by identity; keys are hashes already.
+   */
+  private record Question(EncodedPolicy terms, String firstKey, long cost, long maxDelayNanos) {}
 
   private record Part(Answer answer, boolean refused, int versionIndex, long version) {}
 

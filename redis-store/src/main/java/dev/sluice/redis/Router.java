@@ -2,9 +2,9 @@ package dev.sluice.redis;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.internal.store.StoreException;
-import dev.sluice.internal.store.StoreSettings;
 import dev.sluice.redis.Discovery.Range;
+import dev.sluice.spi.StoreException;
+import dev.sluice.spi.StoreSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

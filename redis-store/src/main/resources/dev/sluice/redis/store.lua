@@ -1,5 +1,5 @@
 #!lua
--- The twin of the core's Bucket, Window, Quota and Account, with times in microseconds.
+-- The twin of the core's Bucket, Window, Quota and Counters, with times in microseconds.
 -- The first line makes Redis refuse the whole script on a replica or when out of memory.
 --
 -- ARGV[1] is a run of calls, as Call.java writes them, and KEYS holds their keys in the same order.
@@ -287,7 +287,7 @@ end
 
 local policies = {}
 
--- Reads what Terms.java wrote, as a list of meters.
+-- Reads what EncodedPolicy.java wrote, as a list of meters.
 local function readPolicy(text)
   local lockout, renewed, dryRun, at = unpack('>dBB', text)
   local policy = {lockout = lockout, renewed = renewed, dryRun = dryRun == 1}

@@ -6,14 +6,14 @@ import static dev.sluice.redis.Stores.charge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.internal.store.Charge;
-import dev.sluice.internal.store.Key;
-import dev.sluice.internal.store.Policy;
-import dev.sluice.internal.store.Store;
 import dev.sluice.redis.testing.Await;
 import dev.sluice.redis.testing.NeedsRedis;
 import dev.sluice.redis.testing.RedisCluster;
 import dev.sluice.redis.testing.RedisServer;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.Store;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;

@@ -6,16 +6,15 @@ import static dev.sluice.internal.store.StoreContract.user;
 import static dev.sluice.redis.Stores.charge;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.internal.algorithm.Label;
-import dev.sluice.internal.algorithm.Scheme;
-import dev.sluice.internal.store.Charge;
-import dev.sluice.internal.store.Key;
+import dev.sluice.Algorithm;
 import dev.sluice.internal.store.MemoryStore;
-import dev.sluice.internal.store.Policy;
-import dev.sluice.internal.store.Store;
 import dev.sluice.internal.store.StoreContract;
 import dev.sluice.redis.testing.NeedsRedis;
 import dev.sluice.redis.testing.RedisServer;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.Store;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @NeedsRedis
 class DifferentialTest {
   private static final long DAY_MILLIS = 86_400_000;
-  private static final Label PAIR = Label.of("user + ip");
+  private static final Key.Kind PAIR = Key.Kind.of("user + ip");
   private static final List<Key> KEYS =
       List.of(user("a"), new Key(PAIR, "a 1", "a"), new Key(PAIR, "a 2", "a"));
 
@@ -115,7 +114,8 @@ class DifferentialTest {
 
   /** Two plans of one rule: the same counters under different counts. */
   private List<Policy> plans(String name) {
-    Scheme scheme = pick(List.of(Scheme.SLIDING_WINDOW, Scheme.TOKEN_BUCKET, Scheme.LEAKY_BUCKET));
+    Algorithm algorithm =
+        pick(List.of(Algorithm.SLIDING_WINDOW, Algorithm.TOKEN_BUCKET, Algorithm.LEAKY_BUCKET));
     List<String> periods = new ArrayList<>(List.of(large(scale.periodMillis) + "ms"));
     if (random.nextInt(3) == 0) {
       periods.add(pick(List.of("calendar-minute", "calendar-week", "calendar-month", "2min")));
@@ -128,11 +128,11 @@ class DifferentialTest {
       List<String> limits = new ArrayList<>();
       for (String period : periods) {
         long count = large(scale.count);
-        boolean bursts = limits.isEmpty() && scheme != Scheme.SLIDING_WINDOW;
+        boolean bursts = limits.isEmpty() && algorithm != Algorithm.SLIDING_WINDOW;
         long burst = large(Math.min(scale.count, 99 * count));
         limits.add(count + "/" + period + (bursts ? " burst " + burst : ""));
       }
-      StoreContract.Spec spec = limit(String.join(", ", limits)).named(name).scheme(scheme);
+      StoreContract.Spec spec = limit(String.join(", ", limits)).named(name).algorithm(algorithm);
       plans.add(spec.slices(slices).lockout(lockout).dryRun(dryRun).zone("Europe/Berlin").build());
     }
     return plans;
@@ -189,7 +189,7 @@ class DifferentialTest {
 
   private static void assertAlike(Twins twins) {
     assertThat(describe(twins.inRedis, nanos -> nanos))
-        .as(() -> twins.inMemory.meter().counter().text() + " " + twins.inMemory.meter().limit())
+        .as(() -> twins.inMemory.decidingLimit().toString())
         .isEqualTo(describe(twins.inMemory, nanos -> Micros.toNanos((double) Micros.up(nanos))));
   }
 

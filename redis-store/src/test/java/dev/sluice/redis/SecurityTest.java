@@ -6,12 +6,12 @@ import static dev.sluice.redis.Stores.charge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.internal.store.Policy;
-import dev.sluice.internal.store.Store;
-import dev.sluice.internal.store.StoreException;
 import dev.sluice.redis.testing.NeedsRedis;
 import dev.sluice.redis.testing.RedisServer;
 import dev.sluice.redis.testing.TestCertificate;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.Store;
+import dev.sluice.spi.StoreException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;

@@ -8,15 +8,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.OnStoreFailure;
 import dev.sluice.RateLimiter;
-import dev.sluice.internal.algorithm.Label;
-import dev.sluice.internal.store.Charge;
-import dev.sluice.internal.store.Key;
-import dev.sluice.internal.store.Policy;
-import dev.sluice.internal.store.Store;
 import dev.sluice.internal.store.StoreContract;
 import dev.sluice.redis.testing.Await;
 import dev.sluice.redis.testing.NeedsRedis;
 import dev.sluice.redis.testing.RedisServer;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.Store;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -108,7 +107,7 @@ class SharedCountTest {
     String token = "Bearer " + "secret".repeat(1_000);
     Policy policy = limit("1/min, 1/h burst 1").lockout(Duration.ofMinutes(5)).build();
     try (Store store = Stores.open(REDIS.url(), namespace)) {
-      Key key = new Key(Label.of("header:authorization + ip"), token + " 1", token);
+      Key key = new Key(Key.Kind.of("header:authorization + ip"), token + " 1", token);
       charge(store, policy, key);
       charge(store, policy, key);
       store.reset(policy, user(token));

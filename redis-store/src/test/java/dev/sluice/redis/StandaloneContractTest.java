@@ -1,9 +1,9 @@
 package dev.sluice.redis;
 
-import dev.sluice.internal.store.Store;
 import dev.sluice.internal.store.StoreContract;
 import dev.sluice.redis.testing.NeedsRedis;
 import dev.sluice.redis.testing.RedisServer;
+import dev.sluice.spi.Store;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.AutoClose;
 

@@ -7,14 +7,13 @@ import static dev.sluice.redis.Stores.charge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.internal.algorithm.Label;
-import dev.sluice.internal.algorithm.Scheme;
-import dev.sluice.internal.store.Key;
-import dev.sluice.internal.store.Policy;
-import dev.sluice.internal.store.Store;
+import dev.sluice.Algorithm;
 import dev.sluice.internal.store.StoreContract;
 import dev.sluice.redis.testing.NeedsRedis;
 import dev.sluice.redis.testing.RedisServer;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.Store;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -32,11 +31,11 @@ import org.junit.jupiter.api.Test;
 @NeedsRedis
 class StoredFormatTest {
   private static final Key ALICE = user("alice");
-  private static final Key PAIR = new Key(Label.of("user + ip"), "bob 192.0.2.1", "bob");
+  private static final Key PAIR = new Key(Key.Kind.of("user + ip"), "bob 192.0.2.1", "bob");
   private static final Policy API =
       limit("3/min, 7/h burst 5, 9/calendar-day").named("api").build();
   private static final Policy PACED =
-      limit("1/min").scheme(Scheme.LEAKY_BUCKET).named("paced").build();
+      limit("1/min").algorithm(Algorithm.LEAKY_BUCKET).named("paced").build();
   private static final Policy LOGIN =
       limit("1/min").lockout(Duration.ofMinutes(15)).named("login").build();
 

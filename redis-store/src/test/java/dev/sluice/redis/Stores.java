@@ -1,11 +1,11 @@
 package dev.sluice.redis;
 
-import dev.sluice.internal.store.Charge;
-import dev.sluice.internal.store.Key;
 import dev.sluice.internal.store.MemoryStore;
-import dev.sluice.internal.store.Policy;
-import dev.sluice.internal.store.Store;
-import dev.sluice.internal.store.StoreSettings;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.Store;
+import dev.sluice.spi.StoreSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;

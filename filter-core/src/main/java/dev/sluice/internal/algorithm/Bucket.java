@@ -1,5 +1,7 @@
 package dev.sluice.internal.algorithm;
 
+import dev.sluice.Algorithm;
+import dev.sluice.spi.Charge;
 import java.time.Duration;
 
 /**
@@ -8,7 +10,7 @@ import java.time.Duration;
  *
  * <p>The level at {@code time} is {@code used + extra / period} units, so no fraction is lost.
  */
-public final class Bucket extends Meter {
+final class Bucket extends Meter {
   private static final long MAX_REFILL_NANOS = Duration.ofDays(36_525).toNanos();
 
   private final long count;
@@ -16,10 +18,13 @@ public final class Bucket extends Meter {
   private final long burst;
   private final boolean paces;
 
-  Bucket(Limit limit, long burst, boolean paces) {
-    super((paces ? "leaky:" : "token:") + limit.periodNanos(), limit, burst);
-    this.count = limit.count();
-    this.periodNanos = limit.periodNanos();
+  Bucket(Rate rate, long burst, boolean paces) {
+    super(
+        (paces ? "leaky:" : "token:") + rate.periodNanos(),
+        new Rate(rate.count(), rate.periodNanos(), null, burst),
+        burst);
+    this.count = rate.count();
+    this.periodNanos = rate.periodNanos();
     this.burst = burst;
     this.paces = paces;
     if (nanosToDrain(burst, 0) > MAX_REFILL_NANOS) {
@@ -28,14 +33,14 @@ public final class Bucket extends Meter {
     }
   }
 
-  /** Whether this is a leaky bucket. */
-  public boolean paces() {
-    return paces;
+  @Override
+  public Algorithm algorithm() {
+    return paces ? Algorithm.LEAKY_BUCKET : Algorithm.TOKEN_BUCKET;
   }
 
-  /** The wait of the last request that a leaky bucket takes in. */
+  @Override
   public long longestDelayNanos() {
-    return nanosToDrain(burst - 1, 0);
+    return paces ? nanosToDrain(burst - 1, 0) : 0;
   }
 
   @Override
@@ -44,7 +49,7 @@ public final class Bucket extends Meter {
   }
 
   @Override
-  public boolean decide(State state, long now, Claim claim, boolean take) {
+  public boolean decide(State state, long now, Charge charge, boolean take) {
     long at = now;
     long whole = 0;
     long part = 0;
@@ -66,17 +71,17 @@ public final class Bucket extends Meter {
       }
     }
     long lag = at - now;
-    long cost = claim.cost();
+    long cost = charge.cost();
     long remaining = Math.max(0, burst - whole - Long.signum(part));
     boolean room = cost <= remaining;
 
     long wait = 0;
     if (!room) {
-      wait = cost > burst ? Claim.NEVER : until(whole + cost - burst, part, lag, life);
+      wait = cost > burst ? Charge.NEVER : until(whole + cost - burst, part, lag, life);
     } else if (paces) {
       long delay = until(whole, part, lag, life);
-      claim.offerTurn(delay);
-      wait = Math.max(0, delay - claim.maxDelayNanos());
+      charge.offerTurn(delay);
+      wait = Math.max(0, delay - charge.maxDelayNanos());
     }
 
     long reset;
@@ -90,7 +95,7 @@ public final class Bucket extends Meter {
       reset = until(whole, part, lag, life);
     }
     long next = remaining == burst ? 0 : until(whole + remaining + 1 - burst, part, lag, life);
-    claim.answer(this, remaining, wait, reset, next);
+    charge.answer(this, remaining, wait, reset, next);
     return room;
   }
 
@@ -112,8 +117,7 @@ public final class Bucket extends Meter {
 
   @Override
   public String toString() {
-    Limit full = new Limit(count, periodNanos, null, burst);
-    return full + (paces ? " (leaky bucket)" : " (token bucket)");
+    return text() + (paces ? " (leaky bucket)" : " (token bucket)");
   }
 
   /** The time until so much has drained, or until a state written at a faster rate expires. */

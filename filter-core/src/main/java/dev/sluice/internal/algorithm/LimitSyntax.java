@@ -25,8 +25,8 @@ public final class LimitSyntax {
    *
    * @throws IllegalArgumentException with what to write instead
    */
-  public static List<Limit> parse(String text) {
-    List<Limit> limits = new ArrayList<>();
+  public static List<Rate> parse(String text) {
+    List<Rate> limits = new ArrayList<>();
     for (String item : text.toLowerCase(Locale.ROOT).split(",", -1)) {
       String words = String.join(" ", SPACE.splitAsStream(item).filter(w -> !w.isEmpty()).toList());
       if (!words.isEmpty()) {
@@ -42,7 +42,7 @@ public final class LimitSyntax {
     return List.copyOf(limits);
   }
 
-  private static Limit parseOne(String item, String whole) {
+  private static Rate parseOne(String item, String whole) {
     if (item.length() > MAX_LENGTH) {
       throw malformed();
     }
@@ -69,11 +69,11 @@ public final class LimitSyntax {
     Long burst = form.group("burst") == null ? null : Durations.wholeNumber(form.group("burst"));
     Matcher calendar = CALENDAR.matcher(period);
     if (!calendar.matches()) {
-      return new Limit(count, Durations.parseNanos(period), null, burst);
+      return new Rate(count, Durations.parseNanos(period), null, burst);
     }
     for (CalendarUnit unit : CalendarUnit.values()) {
       if (unit.name().equalsIgnoreCase(calendar.group(1))) {
-        return new Limit(count, unit.usualNanos(), unit, burst);
+        return new Rate(count, unit.usualNanos(), unit, burst);
       }
     }
     throw new IllegalArgumentException(

@@ -1,16 +1,19 @@
 package dev.sluice.internal.algorithm;
 
+import dev.sluice.Algorithm;
+import dev.sluice.spi.Charge;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A count that starts afresh with each period of the calendar. The state expires with the period,
  * and {@code time} is its first hit.
  */
-public final class Quota extends Meter {
+final class Quota extends Meter {
   private record Period(long start, long end) {}
 
   private final CalendarUnit unit;
@@ -19,19 +22,24 @@ public final class Quota extends Meter {
   // The calendar is slow and nearly every call asks about the same period.
   private volatile Period known = new Period(0, 0);
 
-  Quota(Limit limit, CalendarUnit unit, ZoneId zone) {
-    super(unit.toString(), limit, limit.count());
+  Quota(Rate rate, CalendarUnit unit, ZoneId zone) {
+    super(unit.toString(), rate, rate.count());
     this.unit = unit;
     this.zone = zone;
   }
 
-  /** The start of the period that holds {@code now}. */
-  public long start(long now) {
+  @Override
+  public @Nullable Algorithm algorithm() {
+    return null;
+  }
+
+  @Override
+  public long periodStart(long now) {
     return period(now).start;
   }
 
-  /** The start of the first period after {@code now}. */
-  public long end(long now) {
+  @Override
+  public long periodEnd(long now) {
     return period(now).end;
   }
 
@@ -42,21 +50,21 @@ public final class Quota extends Meter {
   }
 
   @Override
-  public boolean decide(State state, long now, Claim claim, boolean take) {
+  public boolean decide(State state, long now, Charge charge, boolean take) {
     boolean live = now < state.expiry();
     long used = live ? state.used() : 0;
-    long end = live ? state.expiry() : end(now);
-    long cost = claim.cost();
+    long end = live ? state.expiry() : periodEnd(now);
+    long cost = charge.cost();
     boolean room = used + cost <= capacity();
     long wait = 0;
     if (!room) {
-      wait = cost > capacity() ? Claim.NEVER : end - now;
+      wait = cost > capacity() ? Charge.NEVER : end - now;
     } else if (take) {
       used += cost;
       state.set(end, live ? state.time() : now, used, 0);
     }
     long reset = used == 0 ? 0 : end - now;
-    claim.answer(this, Math.max(0, capacity() - used), wait, reset, reset);
+    charge.answer(this, Math.max(0, capacity() - used), wait, reset, reset);
     return room;
   }
 
@@ -72,7 +80,7 @@ public final class Quota extends Meter {
 
   @Override
   public String toString() {
-    return limit() + " (" + (zone.equals(ZoneOffset.UTC) ? "UTC" : zone) + ")";
+    return text() + " (" + (zone.equals(ZoneOffset.UTC) ? "UTC" : zone) + ")";
   }
 
   private Period period(long now) {

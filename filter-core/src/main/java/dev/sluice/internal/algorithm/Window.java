@@ -2,6 +2,9 @@ package dev.sluice.internal.algorithm;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.Algorithm;
+import dev.sluice.spi.Charge;
+
 /**
  * The sliding window: never more than the count in any span of one period.
  *
@@ -9,7 +12,7 @@ import static java.util.Objects.requireNonNull;
  * one period before the expiry. Older slices are in the ring, and {@code time} is the latest hit of
  * the oldest. So a decision reads the ring only when a slice opens or leaves.
  */
-public final class Window extends Meter {
+final class Window extends Meter {
   private static final long MICROSECOND = 1_000;
 
   private final long count;
@@ -17,16 +20,21 @@ public final class Window extends Meter {
   private final long sliceNanos;
   private final int mostSlices;
 
-  Window(Limit limit, int slices) {
-    super("window:" + limit.periodNanos(), limit, limit.count());
-    this.count = limit.count();
-    this.periodNanos = limit.periodNanos();
+  Window(Rate rate, int slices) {
+    super("window:" + rate.periodNanos(), rate, rate.count());
+    this.count = rate.count();
+    this.periodNanos = rate.periodNanos();
     // Whole microseconds, so that a store whose clock is no finer cuts time in the same places.
     this.sliceNanos = count <= slices ? 1 : periodNanos / slices / MICROSECOND * MICROSECOND;
     this.mostSlices = (int) Math.min(count, periodNanos / sliceNanos + 1);
   }
 
-  /** The width of a slice: 1 where each hit is kept apart. */
+  @Override
+  public Algorithm algorithm() {
+    return Algorithm.SLIDING_WINDOW;
+  }
+
+  @Override
   public long sliceNanos() {
     return sliceNanos;
   }
@@ -37,22 +45,22 @@ public final class Window extends Meter {
   }
 
   @Override
-  public boolean decide(State state, long now, Claim claim, boolean take) {
+  public boolean decide(State state, long now, Charge charge, boolean take) {
     long used = dropPast(state, now);
-    long cost = claim.cost();
+    long cost = charge.cost();
     boolean room = used + cost <= count;
     long wait = 0;
     if (!room) {
-      wait = cost > count ? Claim.NEVER : untilFreed(state, now, used + cost - count);
+      wait = cost > count ? Charge.NEVER : untilFreed(state, now, used + cost - count);
     } else if (take) {
       add(state, now, used, cost);
       used += cost;
     }
     if (used == 0) {
-      claim.answer(this, count, wait, 0, 0);
+      charge.answer(this, count, wait, 0, 0);
     } else {
       long next = untilFreed(state, now, Math.max(1, used + 1 - count));
-      claim.answer(this, Math.max(0, count - used), wait, state.expiry() - now, next);
+      charge.answer(this, Math.max(0, count - used), wait, state.expiry() - now, next);
     }
     return room;
   }
@@ -87,7 +95,7 @@ public final class Window extends Meter {
 
   @Override
   public String toString() {
-    return limit() + " (sliding window)";
+    return text() + " (sliding window)";
   }
 
   /** Drops the slices that have left the window, and returns the hits still in it. */

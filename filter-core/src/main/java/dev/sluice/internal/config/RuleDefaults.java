@@ -1,8 +1,8 @@
 package dev.sluice.internal.config;
 
+import dev.sluice.OnStoreFailure;
 import dev.sluice.internal.net.AddressSet;
 import dev.sluice.internal.rule.HeaderStyle;
-import dev.sluice.internal.store.Policy;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -14,7 +14,7 @@ record RuleDefaults(
     AddressSet exempt,
     Set<HeaderStyle> headers,
     boolean dryRun,
-    Policy.OnFailure onFailure,
+    OnStoreFailure onFailure,
     ZoneId zone,
     int maxWaiting,
     ClassLoader loader) {
@@ -26,7 +26,7 @@ record RuleDefaults(
             AddressSet.EMPTY,
             Set.of(HeaderStyle.X_RATELIMIT),
             false,
-            Policy.OnFailure.LOCAL,
+            OnStoreFailure.LOCAL,
             zone,
             maxWaiting,
             loader)
@@ -41,7 +41,7 @@ record RuleDefaults(
             "mode", text -> Words.keyword(text, "enforce", "dry-run").equals("dry-run"), dryRun),
         section.read(
             "on-store-failure",
-            text -> Words.constant(text, List.of(Policy.OnFailure.values())),
+            text -> Words.constant(text, List.of(OnStoreFailure.values())),
             onFailure),
         zone,
         maxWaiting,

@@ -1,12 +1,8 @@
 package dev.sluice.internal.config;
 
+import dev.sluice.Algorithm;
 import dev.sluice.Request;
-import dev.sluice.internal.algorithm.Bucket;
 import dev.sluice.internal.algorithm.Durations;
-import dev.sluice.internal.algorithm.LimitSyntax;
-import dev.sluice.internal.algorithm.Meter;
-import dev.sluice.internal.algorithm.Scheme;
-import dev.sluice.internal.algorithm.Window;
 import dev.sluice.internal.rule.Costs;
 import dev.sluice.internal.rule.Keys;
 import dev.sluice.internal.rule.PathPattern;
@@ -14,7 +10,8 @@ import dev.sluice.internal.rule.Plans;
 import dev.sluice.internal.rule.Rule;
 import dev.sluice.internal.rule.Scope;
 import dev.sluice.internal.rule.Source;
-import dev.sluice.internal.store.Policy;
+import dev.sluice.spi.Limit;
+import dev.sluice.spi.Policy;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -30,15 +27,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds one rule from its settings, and checks that they make sense together. */
 final class RuleReader {
-  private static final List<Scheme> SCHEMES =
-      List.of(Scheme.SLIDING_WINDOW, Scheme.TOKEN_BUCKET, Scheme.LEAKY_BUCKET);
+  private static final List<Algorithm> SCHEMES =
+      List.of(Algorithm.SLIDING_WINDOW, Algorithm.TOKEN_BUCKET, Algorithm.LEAKY_BUCKET);
 
   private final String name;
   private final Section section;
   private final RuleDefaults settings;
   private final List<PathPattern> paths;
   private final Keys keys;
-  private final Scheme scheme;
+  private final @Nullable Algorithm algorithm;
   private final int slices;
   private final long lockoutNanos;
 
@@ -48,10 +45,16 @@ final class RuleReader {
     this.settings = defaults.overriddenBy(section);
     this.paths = section.read("path", RuleSyntax::paths, List.of(PathPattern.ALL));
     this.keys = readKeys();
-    this.scheme = section.read("algorithm", text -> Words.constant(text, SCHEMES), Scheme.BY_LIMIT);
+    this.algorithm =
+        section
+            .read(
+                "algorithm",
+                text -> Optional.of(Words.constant(text, SCHEMES)),
+                Optional.<Algorithm>empty())
+            .orElse(null);
     this.slices =
         section.read(
-            "slices", text -> Words.number(text, 1, Scheme.MAX_SLICES), Scheme.DEFAULT_SLICES);
+            "slices", text -> Words.number(text, 1, Limit.MAX_SLICES), Limit.DEFAULT_SLICES);
     this.lockoutNanos = section.read("lockout", RuleReader::lockout, 0L);
   }
 
@@ -135,17 +138,17 @@ final class RuleReader {
   }
 
   private Policy policy(String limits) {
-    List<Meter> meters = scheme.meters(LimitSyntax.parse(limits), slices, settings.zone());
-    for (Meter meter : meters) {
-      if (meter instanceof Bucket bucket && bucket.paces()) {
-        checkQueue(bucket);
+    List<Limit> meters = Limit.parse(limits, algorithm, slices, settings.zone());
+    for (Limit meter : meters) {
+      if (meter.algorithm() == Algorithm.LEAKY_BUCKET) {
+        checkQueue(meter);
       }
     }
     return new Policy(name, meters, lockoutNanos, settings.dryRun(), settings.onFailure());
   }
 
   /** A waiting request holds a thread, so one key may hold only so many, for so long. */
-  private void checkQueue(Bucket bucket) {
+  private void checkQueue(Limit bucket) {
     long places = keys.isGlobal() ? settings.maxWaiting() : settings.maxWaiting() / 2;
     if (bucket.capacity() - 1 > places) {
       throw new IllegalArgumentException(
@@ -165,12 +168,13 @@ final class RuleReader {
 
   private void checkUse(Plans plans, Costs costs, BitSet refunded) {
     Collection<Policy> policies = plans.limited().values();
-    List<Meter> meters = policies.stream().flatMap(policy -> policy.meters().stream()).toList();
-    if (section.find("slices") != null && meters.stream().noneMatch(Window.class::isInstance)) {
+    List<Limit> meters = policies.stream().flatMap(policy -> policy.limits().stream()).toList();
+    if (section.find("slices") != null
+        && meters.stream().allMatch(limit -> limit.sliceNanos() == 0)) {
       section.fault("slices", "only a sliding window has slices; leave the setting out");
     }
     if (!refunded.isEmpty()
-        && meters.stream().allMatch(meter -> meter instanceof Bucket b && b.paces())) {
+        && meters.stream().allMatch(meter -> meter.algorithm() == Algorithm.LEAKY_BUCKET)) {
       section.fault(
           "refund",
           "a leaky bucket's turn is never refunded; leave the setting out, or use another algorithm");
@@ -178,7 +182,7 @@ final class RuleReader {
     long dearest = costs.highestFixed();
     if (plans.unlimited().isEmpty()
         && policies.stream()
-            .allMatch(p -> p.meters().stream().anyMatch(m -> m.capacity() < dearest))) {
+            .allMatch(p -> p.limits().stream().anyMatch(m -> m.capacity() < dearest))) {
       section.fault(
           "cost",
           "a cost of " + dearest + " can never fit; lower it, or raise the limit or its burst");
@@ -192,13 +196,13 @@ final class RuleReader {
         .forEach((plan, policy) ->
             parts.add(
                 (plan.isEmpty() ? "" : "plan " + plan + " ")
-                    + policy.meters().stream()
-                        .map(Meter::toString)
+                    + policy.limits().stream()
+                        .map(Limit::toString)
                         .collect(Collectors.joining(", "))));
     plans.unlimited().forEach(plan -> parts.add("plan " + plan + " unlimited"));
     parts.add("key " + keys);
     parts.addAll(section.shown(List.of("plan", "cost", "refund", "lockout")));
-    if (slices != Scheme.DEFAULT_SLICES) {
+    if (slices != Limit.DEFAULT_SLICES) {
       parts.add("slices " + slices);
     }
     if (settings.dryRun()) {

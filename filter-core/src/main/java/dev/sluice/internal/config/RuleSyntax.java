@@ -1,12 +1,12 @@
 package dev.sluice.internal.config;
 
 import dev.sluice.Request;
-import dev.sluice.internal.algorithm.Claim;
 import dev.sluice.internal.rule.Costs;
 import dev.sluice.internal.rule.HeaderStyle;
 import dev.sluice.internal.rule.Keys;
 import dev.sluice.internal.rule.PathPattern;
 import dev.sluice.internal.rule.Source;
+import dev.sluice.spi.Charge;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -124,7 +124,7 @@ final class RuleSyntax {
       if (!number.matches("\\d++") || (colon < 0 && !usual.isEmpty())) {
         throw badCost();
       }
-      long cost = Words.number(number, 1, (int) Claim.MAX_COST);
+      long cost = Words.number(number, 1, (int) Charge.MAX_COST);
       if (colon < 0) {
         usual.add(cost);
       } else if (byPath.put(PathPattern.parse(item.substring(0, colon).strip()), cost) != null) {

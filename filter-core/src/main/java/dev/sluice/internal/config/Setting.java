@@ -1,8 +1,8 @@
 package dev.sluice.internal.config;
 
 import dev.sluice.Request;
-import dev.sluice.internal.store.StoreSettings;
 import dev.sluice.internal.store.Text;
+import dev.sluice.spi.StoreSettings;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.Decision;
 import dev.sluice.RateLimits;
-import dev.sluice.internal.algorithm.Claim;
 import dev.sluice.internal.rule.Rule;
-import dev.sluice.internal.store.Key;
-import dev.sluice.internal.store.Policy;
 import dev.sluice.internal.store.Text;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Policy;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -28,14 +28,14 @@ public class AppLimits implements RateLimits {
     }
 
     /** Of the keys that the values may mean, the one that has least left. */
-    RuleCharge look(Policy policy, String... values) {
+    Charge look(Policy policy, String... values) {
       RuleCharge tightest = null;
       for (Key key : keys(values)) {
         RuleCharge look = charge(policy, key, 1);
-        gate.site().store().look(look);
+        gate.site().store().look(look.it);
         tightest = look.isTighterThan(tightest) ? look : tightest;
       }
-      return requireNonNull(tightest);
+      return requireNonNull(tightest).it;
     }
   }
 
@@ -49,9 +49,9 @@ public class AppLimits implements RateLimits {
   public Decision charge(String rule, long cost, String... key) {
     Found found = find(rule);
     RuleCharge charge =
-        found.charge(found.rule.plans().plain(), found.keys(key).get(0), Claim.checkCost(cost));
+        found.charge(found.rule.plans().plain(), found.keys(key).get(0), Charge.checkCost(cost));
     found.gate.settle(List.of(charge), found.gate.site().store(), null, null);
-    return charge;
+    return charge.it;
   }
 
   @Override

@@ -7,7 +7,7 @@ import dev.sluice.internal.net.Client;
 import dev.sluice.internal.net.Proxies;
 import dev.sluice.internal.rule.Paths;
 import dev.sluice.internal.rule.Subject;
-import dev.sluice.internal.store.Key;
+import dev.sluice.spi.Key;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;

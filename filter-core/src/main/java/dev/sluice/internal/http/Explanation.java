@@ -4,7 +4,7 @@ import dev.sluice.internal.monitor.Tally;
 import dev.sluice.internal.net.Address;
 import dev.sluice.internal.rule.Paths;
 import dev.sluice.internal.rule.Rule;
-import dev.sluice.internal.store.Store;
+import dev.sluice.spi.Store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -48,14 +48,14 @@ public final class Explanation {
     if (charge == null) {
       return rule.name() + ": the plan is unlimited";
     }
-    store.look(charge);
-    return charge
+    store.look(charge.it);
+    return charge.it
         + "; key "
-        + charge.key().kind().text()
+        + charge.it.key().kind().text()
         + " "
-        + charge.client()
+        + charge.it.client()
         + "; cost "
-        + charge.cost()
+        + charge.it.cost()
         + (rule.dryRun() ? "; dry run" : "")
         + (rule.needsApplication() ? "; as for a request with no user or attributes" : "");
   }

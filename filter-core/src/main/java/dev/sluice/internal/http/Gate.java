@@ -12,8 +12,8 @@ import dev.sluice.internal.monitor.Tally;
 import dev.sluice.internal.net.Client;
 import dev.sluice.internal.rule.Rule;
 import dev.sluice.internal.rule.Subject;
-import dev.sluice.internal.store.Policy;
-import dev.sluice.internal.store.Store;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.Store;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -93,7 +93,7 @@ public final class Gate {
     warnOfForgottenProxy(request);
     RuleCharge refusal = settle(charges, preflight ? site.local() : site.store(), visit, request);
     visit.remember(charges);
-    return refusal == null ? null : visit.refuse(refusal, request);
+    return refusal == null ? null : visit.refuse(refusal.it, request);
   }
 
   List<Rule> reachedBy(Subject request, List<Declaration> annotated) {
@@ -125,25 +125,26 @@ public final class Gate {
       List<RuleCharge> charges, Store store, @Nullable Visit visit, @Nullable Request request) {
     boolean paced = false;
     for (RuleCharge charge : charges) {
-      paced |= charge.policy().paces() && !charge.policy().dryRun();
+      paced |= charge.it.policy().paces() && !charge.it.policy().dryRun();
     }
     // The place comes first, because a turn cannot be given back.
     boolean placed = paced && site.waitingRoom().enter(configuration.maxWaiting());
     try {
       for (RuleCharge charge : charges) {
-        charge.limitDelay(placed || charge.policy().dryRun() ? Configuration.MAX_DELAY_NANOS : 0);
+        charge.it.limitDelay(
+            placed || charge.it.policy().dryRun() ? Configuration.MAX_DELAY_NANOS : 0);
         if (visit != null && charge.source.hasRefunds()) {
-          charge.settleLater();
+          charge.it.settleLater();
         }
       }
-      store.charge(charges);
+      store.charge(charges.stream().map(charge -> charge.it).toList());
       RuleCharge refusal = null;
       long delayNanos = 0;
       for (RuleCharge charge : charges) {
-        if (!charge.allowed() && charge.isTighterThan(refusal)) {
+        if (!charge.it.allowed() && charge.isTighterThan(refusal)) {
           refusal = charge;
-        } else if (!charge.policy().dryRun()) {
-          delayNanos = Math.max(delayNanos, charge.delayNanos());
+        } else if (!charge.it.policy().dryRun()) {
+          delayNanos = Math.max(delayNanos, charge.it.delayNanos());
         }
       }
       for (RuleCharge charge : charges) {

@@ -13,22 +13,25 @@ final class LimitHeaders {
   private final Memo<String> resets = new Memo<>(Long::toString);
 
   void writeXRateLimit(RuleCharge charge, Reply reply) {
-    long from = charge.gate.responses().resetAsEpoch() ? charge.decidedAt() : 0;
-    reply.setHeader("X-RateLimit-Limit", requireNonNull(charge.meter()).capacityText());
-    reply.setHeader("X-RateLimit-Remaining", remainders.of(charge.remaining()));
+    long from = charge.gate.responses().resetAsEpoch() ? charge.it.decidedAt() : 0;
+    reply.setHeader("X-RateLimit-Limit", requireNonNull(charge.it.decidingLimit()).capacityText());
+    reply.setHeader("X-RateLimit-Remaining", remainders.of(charge.it.remaining()));
     reply.setHeader(
-        "X-RateLimit-Reset", resets.of(Durations.ceilSeconds(from + charge.resetNanos())));
+        "X-RateLimit-Reset", resets.of(Durations.ceilSeconds(from + charge.it.resetNanos())));
   }
 
   /** Draft 10 of the IETF's RateLimit fields. A rule's name needs no escaping in them. */
   static void writeIetf(RuleCharge charge, Reply reply) {
     long window =
-        Durations.ceilSeconds(requireNonNull(charge.meter()).spanNanos(charge.decidedAt()));
+        Durations.ceilSeconds(
+            requireNonNull(charge.it.decidingLimit()).spanNanos(charge.it.decidedAt()));
     long next =
-        charge.fits() ? charge.nextNanos() : Math.min(charge.nextNanos(), charge.waitNanos());
-    String name = '"' + charge.rule() + '"';
-    reply.setHeader("RateLimit-Policy", name + ";q=" + charge.limit() + ";w=" + window);
+        charge.it.fits()
+            ? charge.it.nextNanos()
+            : Math.min(charge.it.nextNanos(), charge.it.waitNanos());
+    String name = '"' + charge.it.rule() + '"';
+    reply.setHeader("RateLimit-Policy", name + ";q=" + charge.it.limit() + ";w=" + window);
     reply.setHeader(
-        "RateLimit", name + ";r=" + charge.remaining() + ";t=" + Durations.ceilSeconds(next));
+        "RateLimit", name + ";r=" + charge.it.remaining() + ";t=" + Durations.ceilSeconds(next));
   }
 }

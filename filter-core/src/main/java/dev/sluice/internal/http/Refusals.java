@@ -27,7 +27,7 @@ final class Refusals {
     Refusal standard = standard(charge, request);
     RefusalWriter writer = settings.writer();
     try {
-      return writer == null ? standard : requireNonNull(writer.write(request, charge, standard));
+      return writer == null ? standard : requireNonNull(writer.write(request, charge.it, standard));
     } catch (RuntimeException e) {
       charge
           .gate
@@ -40,18 +40,18 @@ final class Refusals {
 
   private Refusal standard(RuleCharge charge, Request request) {
     long seconds =
-        charge.canEverPass()
-            ? Math.max(1, Durations.ceilSeconds(charge.retryAfter().toNanos()))
+        charge.it.canEverPass()
+            ? Math.max(1, Durations.ceilSeconds(charge.it.retryAfter().toNanos()))
             : 0;
     String accept = request.header("Accept");
     boolean browser = accept != null && accept.contains("text/html");
     Refusal refusal =
-        charge.unavailable()
+        charge.it.unavailable()
             ? standard(503, seconds, browser)
             : (browser ? forBrowsers : forPrograms).of(seconds);
     String body = refusal.body();
     return settings.body().isPresent() && body != null
-        ? refusal.withBody(refusal.contentType(), body.replace("{rule}", charge.rule()))
+        ? refusal.withBody(refusal.contentType(), body.replace("{rule}", charge.it.rule()))
         : refusal;
   }
 

@@ -1,47 +1,53 @@
 package dev.sluice.internal.http;
 
-import dev.sluice.Decision;
 import dev.sluice.RateLimitListener.Outcome;
 import dev.sluice.internal.monitor.Tally;
 import dev.sluice.internal.rule.Rule;
-import dev.sluice.internal.store.Charge;
-import dev.sluice.internal.store.Key;
-import dev.sluice.internal.store.Policy;
-import dev.sluice.internal.store.StoreException;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.StoreException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A rule's charge on a request, and the decision that the application sees. */
-final class RuleCharge extends Charge implements Decision {
+final class RuleCharge implements Consumer<StoreException> {
+  final Charge it;
   final Rule source;
   final Gate gate;
   private final Tally tally;
 
   RuleCharge(Gate gate, Rule source, Tally tally, Policy policy, Key key, long cost) {
-    super(policy, key, cost);
+    this.it = new Charge(policy, key, cost, this);
     this.gate = gate;
     this.source = source;
     this.tally = tally;
   }
 
+  boolean isTighterThan(@Nullable RuleCharge other) {
+    return other == null || it.isTighterThan(other.it);
+  }
+
   /** Counts this charge, given whether the request as a whole passed. */
   void report(boolean passed) {
-    if (refused()) {
-      report(policy().dryRun() ? Outcome.WOULD_REFUSE : Outcome.REFUSED);
+    if (it.refused()) {
+      report(it.policy().dryRun() ? Outcome.WOULD_REFUSE : Outcome.REFUSED);
     } else if (passed) {
-      report(delayNanos() > 0 ? Outcome.DELAYED : Outcome.ALLOWED);
+      report(it.delayNanos() > 0 ? Outcome.DELAYED : Outcome.ALLOWED);
     }
   }
 
   private void report(Outcome outcome) {
-    gate.monitor().decided(tally, outcome, this);
+    gate.monitor().decided(tally, outcome, it);
   }
 
   /** Whether a client may be told of this charge: it is enforced, and a limit answered. */
   boolean isVisible() {
-    return !policy().dryRun() && meter() != null;
+    return !it.policy().dryRun() && it.decidingLimit() != null;
   }
 
   @Override
-  protected void storeFailed(StoreException failure) {
-    gate.monitor().storeFailed(rule(), failure);
+  public void accept(StoreException failure) {
+    gate.monitor().storeFailed(it.rule(), failure);
   }
 }

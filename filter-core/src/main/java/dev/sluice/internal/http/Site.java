@@ -1,7 +1,7 @@
 package dev.sluice.internal.http;
 
 import dev.sluice.internal.monitor.Monitor;
-import dev.sluice.internal.store.Store;
+import dev.sluice.spi.Store;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;

@@ -6,6 +6,7 @@ import dev.sluice.Request;
 import dev.sluice.RequestLimits;
 import dev.sluice.internal.rule.HeaderStyle;
 import dev.sluice.internal.rule.Rule;
+import dev.sluice.spi.Charge;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -115,16 +116,16 @@ public final class Visit {
   public void settle(int status) {
     for (RuleCharge charge : takeUnsettled()) {
       if (charge.source.refunds(status)) {
-        charge.refund();
+        charge.it.refund();
       } else {
-        charge.keep();
+        charge.it.keep();
       }
     }
   }
 
   /** Keeps each waiting charge, because the client left before the response ended. */
   public void abandon() {
-    takeUnsettled().forEach(RuleCharge::keep);
+    takeUnsettled().forEach(charge -> charge.it.keep());
   }
 
   private synchronized List<RuleCharge> takeUnsettled() {
@@ -146,7 +147,8 @@ public final class Visit {
    * @throws IllegalArgumentException unless a rule of this application refused the decision
    */
   public Refusal refuse(Decision decision, Exchange request) {
-    if (!(decision instanceof RuleCharge charge) || charge.allowed()) {
+    if (!(decision instanceof Charge made && made.onFailure() instanceof RuleCharge charge)
+        || charge.it.allowed()) {
       throw new IllegalArgumentException(
           "only a decision that a rule refused can be sent as a refusal");
     }
@@ -167,7 +169,7 @@ public final class Visit {
     RuleCharge xRateLimit = inXRateLimit;
     RuleCharge ietf = inIetf;
     for (RuleCharge charge : charges) {
-      if (charge.settledLater() && charge.taken()) {
+      if (charge.it.settledLater() && charge.it.taken()) {
         settleLater(charge);
       }
       if (charge.isVisible()) {
@@ -180,7 +182,7 @@ public final class Visit {
         }
       }
       if (!exposed
-          && !charge.policy().dryRun()
+          && !charge.it.policy().dryRun()
           && Cors.originOf(request, charge.gate.responses().corsOrigins()) != null) {
         exposed = true;
         Cors.exposeHeaders(reply);
@@ -210,14 +212,14 @@ public final class Visit {
       if (chargedIndex == null) {
         chargedIndex =
             charged.stream()
-                .map(c -> new Counter(c.gate.site().counts(), c.rule()))
+                .map(c -> new Counter(c.gate.site().counts(), c.it.rule()))
                 .collect(Collectors.toSet());
       }
       return chargedIndex.contains(new Counter(gate.site().counts(), rule.name()));
     }
     for (int i = 0; i < charged.size(); i++) {
       RuleCharge charge = charged.get(i);
-      if (charge.rule().equals(rule.name())
+      if (charge.it.rule().equals(rule.name())
           && charge.gate.site().counts().equals(gate.site().counts())) {
         return true;
       }
@@ -226,7 +228,7 @@ public final class Visit {
   }
 
   @Nullable Decision tightest() {
-    return tightest;
+    return tightest == null ? null : tightest.it;
   }
 
   Gate firstGate() {

@@ -2,8 +2,8 @@ package dev.sluice.internal.http;
 
 import dev.sluice.Decision;
 import dev.sluice.RequestLimits;
-import dev.sluice.internal.algorithm.Claim;
-import dev.sluice.internal.store.Policy;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Policy;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +27,11 @@ final class VisitLimits extends AppLimits implements RequestLimits {
         found.charge(
             policy != null ? policy : found.rule().plans().plain(),
             found.keys(key).get(0),
-            Claim.checkCost(cost));
+            Charge.checkCost(cost));
     if (policy != null && !found.rule().scope().exempts(request)) {
       found.gate().settle(List.of(charge), found.gate().site().store(), visit, request);
     }
-    return charge;
+    return charge.it;
   }
 
   @Override
@@ -40,7 +40,7 @@ final class VisitLimits extends AppLimits implements RequestLimits {
     Policy policy = policyOf(found);
     return policy != null
         ? found.look(policy, key)
-        : found.charge(found.rule().plans().plain(), found.keys(key).get(0), 1);
+        : found.charge(found.rule().plans().plain(), found.keys(key).get(0), 1).it;
   }
 
   @Override

@@ -1,9 +1,8 @@
 package dev.sluice.internal.monitor;
 
-import dev.sluice.Decision;
 import dev.sluice.RateLimitListener;
 import dev.sluice.RateLimitListener.Outcome;
-import dev.sluice.internal.store.Charge;
+import dev.sluice.spi.Charge;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -43,7 +42,7 @@ public final class Monitor {
     return tally(rule);
   }
 
-  public <C extends Charge & Decision> void decided(Tally tally, Outcome outcome, C decision) {
+  public void decided(Tally tally, Outcome outcome, Charge decision) {
     tally.adder(outcome).increment();
     if (outcome == Outcome.REFUSED || outcome == Outcome.WOULD_REFUSE) {
       mostRefused.add(decision);

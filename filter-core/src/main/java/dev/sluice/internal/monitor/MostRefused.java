@@ -1,7 +1,7 @@
 package dev.sluice.internal.monitor;
 
-import dev.sluice.internal.store.Charge;
 import dev.sluice.internal.store.KeyHash;
+import dev.sluice.spi.Charge;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;

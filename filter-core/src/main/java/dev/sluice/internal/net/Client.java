@@ -1,6 +1,6 @@
 package dev.sluice.internal.net;
 
-import dev.sluice.internal.store.Key;
+import dev.sluice.spi.Key;
 
 /**
  * Who sent a request.

@@ -1,6 +1,6 @@
 package dev.sluice.internal.net;
 
-import dev.sluice.internal.store.Key;
+import dev.sluice.spi.Key;
 
 /** The addresses that count as one client: an IPv4 address, or an IPv6 network. */
 record Network(long high, long low, int prefix) implements Key.Bits {

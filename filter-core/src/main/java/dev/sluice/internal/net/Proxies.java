@@ -1,7 +1,7 @@
 package dev.sluice.internal.net;
 
 import dev.sluice.internal.net.Client.Origin;
-import dev.sluice.internal.store.Key;
+import dev.sluice.spi.Key;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.sluice.internal.rule;
 
-import dev.sluice.internal.algorithm.Claim;
 import dev.sluice.internal.monitor.Log;
+import dev.sluice.spi.Charge;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +45,7 @@ public final class Costs {
     }
     double cost = Math.ceil(numberIn(text));
     if (cost >= 1) {
-      return cost > Claim.MAX_COST ? TOO_DEAR : (long) cost;
+      return cost > Charge.MAX_COST ? TOO_DEAR : (long) cost;
     }
     log.recurring(failure, null);
     return usual;

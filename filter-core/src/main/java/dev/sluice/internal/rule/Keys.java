@@ -1,10 +1,9 @@
 package dev.sluice.internal.rule;
 
-import dev.sluice.internal.algorithm.Label;
 import dev.sluice.internal.monitor.Log;
 import dev.sluice.internal.monitor.Tally;
 import dev.sluice.internal.net.Proxies;
-import dev.sluice.internal.store.Key;
+import dev.sluice.spi.Key;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,7 +12,7 @@ import java.util.stream.Collectors;
 
 /** Makes a rule's key, from a request or from the plain values that an application gives. */
 public final class Keys {
-  private static final Label COMBINED = Label.of("combined");
+  private static final Key.Kind COMBINED = Key.Kind.of("combined");
 
   private final String rule;
   private final List<Source> sources;
@@ -118,7 +117,8 @@ public final class Keys {
 
   private static Key combine(long absent, List<String> parts) {
     // Which parts the address stands in for is part of the kind, so no client can pose as it.
-    Label kind = absent == 0 ? COMBINED : new Label("combined:" + absent, COMBINED.id() + absent);
+    Key.Kind kind =
+        absent == 0 ? COMBINED : new Key.Kind("combined:" + absent, COMBINED.id() + absent);
     StringBuilder value = new StringBuilder();
     for (String part : parts) {
       value.append(part.length()).append(':').append(part);
@@ -126,7 +126,7 @@ public final class Keys {
     return new Key(kind, value.toString(), parts.get(0));
   }
 
-  private boolean hasKind(Label kind) {
+  private boolean hasKind(Key.Kind kind) {
     for (int i = 0; i < sources.size(); i++) {
       if (sources.get(i).kind().id() == kind.id()) {
         return true;

@@ -1,7 +1,7 @@
 package dev.sluice.internal.rule;
 
 import dev.sluice.internal.monitor.Log;
-import dev.sluice.internal.store.Policy;
+import dev.sluice.spi.Policy;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,8 +21,7 @@ public final class Plans {
     this.plain = plain;
     this.byName = new LinkedHashMap<>(byName);
     this.source = source;
-    this.failure =
-        "rule " + plain.rule().text() + " could not read the plan, so its plain limit applies";
+    this.failure = "rule " + plain.rule() + " could not read the plan, so its plain limit applies";
   }
 
   public Policy plain() {

@@ -2,7 +2,7 @@ package dev.sluice.internal.rule;
 
 import dev.sluice.internal.monitor.Log;
 import dev.sluice.internal.monitor.Tally;
-import dev.sluice.internal.store.Key;
+import dev.sluice.spi.Key;
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
@@ -49,7 +49,7 @@ public final class Rule {
   }
 
   public String name() {
-    return plans.plain().rule().text();
+    return plans.plain().rule();
   }
 
   public Scope scope() {

@@ -1,9 +1,8 @@
 package dev.sluice.internal.rule;
 
 import dev.sluice.Request;
-import dev.sluice.internal.algorithm.Label;
 import dev.sluice.internal.monitor.Log;
-import dev.sluice.internal.store.Key;
+import dev.sluice.spi.Key;
 import java.security.Principal;
 import java.util.Arrays;
 import java.util.List;
@@ -31,18 +30,19 @@ public final class Source {
   public static final Source GLOBAL = new Source(Key.GLOBAL, Origin.SERVER, request -> EVERYONE);
   public static final Source USER = new Source(Key.USER, Origin.APPLICATION, Subject::user);
 
-  private final Label kind;
+  private final Key.Kind kind;
   private final Origin origin;
   private final Function<Subject, ? extends @Nullable Object> reader;
 
-  private Source(Label kind, Origin origin, Function<Subject, ? extends @Nullable Object> reader) {
+  private Source(
+      Key.Kind kind, Origin origin, Function<Subject, ? extends @Nullable Object> reader) {
     this.kind = kind;
     this.origin = origin;
     this.reader = reader;
   }
 
   /** Its name in the configuration, such as {@code header:x-api-key}. */
-  Label kind() {
+  Key.Kind kind() {
     return kind;
   }
 
@@ -52,29 +52,29 @@ public final class Source {
 
   public static Source header(String name) {
     return new Source(
-        Label.of("header:" + name.toLowerCase(Locale.ROOT)), Origin.CLIENT, r -> r.header(name));
+        Key.Kind.of("header:" + name.toLowerCase(Locale.ROOT)), Origin.CLIENT, r -> r.header(name));
   }
 
   public static Source cookie(String name) {
-    return new Source(Label.of("cookie:" + name), Origin.CLIENT, r -> r.cookie(name));
+    return new Source(Key.Kind.of("cookie:" + name), Origin.CLIENT, r -> r.cookie(name));
   }
 
   public static Source query(String name) {
-    return new Source(Label.of("query:" + name), Origin.CLIENT, r -> r.query(name));
+    return new Source(Key.Kind.of("query:" + name), Origin.CLIENT, r -> r.query(name));
   }
 
   public static Source attribute(String name) {
-    return new Source(Label.of("attribute:" + name), Origin.APPLICATION, r -> r.attribute(name));
+    return new Source(Key.Kind.of("attribute:" + name), Origin.APPLICATION, r -> r.attribute(name));
   }
 
   public static Source function(Function<Request, ?> function) {
-    return new Source(Label.of("function"), Origin.APPLICATION, function::apply);
+    return new Source(Key.Kind.of("function"), Origin.APPLICATION, function::apply);
   }
 
   /** The first of some roles that the user has. */
   public static Source role(List<String> roles) {
     return new Source(
-        Label.of("role"),
+        Key.Kind.of("role"),
         Origin.APPLICATION,
         r -> roles.stream().filter(r::hasRole).findFirst().orElse(null));
   }
@@ -91,7 +91,7 @@ public final class Source {
       positions.put(pattern, position);
     }
     return new Source(
-        Label.of("path:" + name),
+        Key.Kind.of("path:" + name),
         Origin.SERVER,
         request -> {
           for (String path : Arrays.asList(request.applicationPath(), request.path())) {

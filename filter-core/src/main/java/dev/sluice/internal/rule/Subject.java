@@ -2,7 +2,7 @@ package dev.sluice.internal.rule;
 
 import dev.sluice.Request;
 import dev.sluice.internal.net.AddressSet;
-import dev.sluice.internal.store.Key;
+import dev.sluice.spi.Key;
 import org.jspecify.annotations.Nullable;
 
 /** A request as rules see it. */

@@ -5,7 +5,7 @@ import dev.sluice.internal.config.Host;
 import dev.sluice.internal.monitor.Log;
 import dev.sluice.internal.rule.Rule;
 import dev.sluice.internal.rule.RuleSet;
-import dev.sluice.internal.store.Policy;
+import dev.sluice.spi.Policy;
 
 /** Warns of a configuration that is valid, but may limit less than its writer expects. */
 final class Advice {

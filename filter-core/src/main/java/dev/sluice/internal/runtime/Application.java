@@ -7,7 +7,7 @@ import dev.sluice.internal.http.AppLimits;
 import dev.sluice.internal.http.Gate;
 import dev.sluice.internal.rule.Rule;
 import dev.sluice.internal.rule.RuleSet;
-import dev.sluice.internal.store.StoreSettings;
+import dev.sluice.spi.StoreSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

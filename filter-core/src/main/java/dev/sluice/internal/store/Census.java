@@ -1,6 +1,7 @@
 package dev.sluice.internal.store;
 
 import dev.sluice.internal.algorithm.Meter;
+import dev.sluice.spi.Policy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,10 +28,11 @@ public final class Census {
 
   Census() {}
 
+  @SuppressWarnings("ReferenceEquality") // The meter is one of the policy's own.
   int tag(Policy policy, @Nullable Meter meter) {
-    Integer known = numbers.get(policy.rule().text());
-    int number = known != null ? known : enrol(policy.rule().text());
-    return (number << 1) | (meter == policy.longest ? 1 : 0);
+    Integer known = numbers.get(policy.rule());
+    int number = known != null ? known : enrol(policy.rule());
+    return (number << 1) | (meter == policy.longest() ? 1 : 0);
   }
 
   private synchronized int enrol(String rule) {

@@ -1,5 +1,13 @@
 package dev.sluice.internal.store;
 
+import dev.sluice.OnStoreFailure;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.Store;
+import dev.sluice.spi.StoreException;
+import dev.sluice.spi.StoreProvider;
+import dev.sluice.spi.StoreSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -22,7 +30,7 @@ public final class FallbackStore implements Store {
   }
 
   @Override
-  public void charge(List<? extends Charge> charges) {
+  public void charge(List<Charge> charges) {
     try {
       shared.charge(charges);
       for (Charge charge : charges) {
@@ -59,10 +67,10 @@ public final class FallbackStore implements Store {
     charge.markDecided(local.now());
     charge.markTaken(null);
     charge.storeFailed(failure);
-    if (charge.policy().onFailure() == Policy.OnFailure.DENY) {
+    if (charge.policy().onFailure() == OnStoreFailure.DENY) {
       charge.markUnavailable();
     }
-    return charge.policy().onFailure() == Policy.OnFailure.LOCAL;
+    return charge.policy().onFailure() == OnStoreFailure.LOCAL;
   }
 
   @Override

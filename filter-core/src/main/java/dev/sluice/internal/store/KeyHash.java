@@ -2,7 +2,9 @@ package dev.sluice.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.internal.algorithm.Label;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Policy;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Random;
@@ -33,11 +35,12 @@ public final class KeyHash {
 
   /** Hashes a charge's rule and key. */
   public long of(Charge charge) {
-    return of(charge.policy(), charge.kind, charge.identity);
+    Key key = charge.key();
+    return of(charge.policy(), key.kind(), key.identity());
   }
 
-  long of(Policy policy, Label kind, Object identity) {
-    long scope = policy.rule().id() + Long.rotateLeft(kind.id(), 32);
+  long of(Policy policy, Key.Kind kind, Object identity) {
+    long scope = policy.ruleId() + Long.rotateLeft(kind.id(), 32);
     return identity instanceof String text ? of(scope, text) : of(scope, (Key.Bits) identity);
   }
 

@@ -1,6 +1,9 @@
 package dev.sluice.internal.store;
 
-import dev.sluice.internal.algorithm.Label;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.Store;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -30,7 +33,7 @@ public final class MemoryStore implements Store {
   private static final int MAX_STRIPES = 2_048;
 
   private static final long SWEEP_ALL_NANOS = TimeUnit.SECONDS.toNanos(30);
-  private static final Label PARDON = Label.of("pardon");
+  private static final Key.Kind PARDON = Key.Kind.of("pardon");
 
   private final LongSupplier clock;
   private final KeyHash keyHash;
@@ -78,7 +81,7 @@ public final class MemoryStore implements Store {
   @Override
   public void charge(Charge charge) {
     Policy policy = charge.policy();
-    if (policy.meters.length > 1 || policy.lockoutNanos() > 0) {
+    if (policy.limits().size() > 1 || policy.lockoutNanos() > 0) {
       chargeAll(List.of(charge));
       return;
     }
@@ -96,7 +99,7 @@ public final class MemoryStore implements Store {
   }
 
   @Override
-  public void charge(List<? extends Charge> charges) {
+  public void charge(List<Charge> charges) {
     if (charges.size() == 1) {
       charge(charges.get(0));
     } else {
@@ -104,14 +107,16 @@ public final class MemoryStore implements Store {
     }
   }
 
-  private void chargeAll(List<? extends Charge> charges) {
+  private void chargeAll(List<Charge> charges) {
     int count = charges.size();
+    long[] hashes = new long[count];
+    long[] pardons = new long[count];
     BitSet needed = new BitSet(stripes.length);
     for (int i = 0; i < count; i++) {
       Charge charge = charges.get(i);
-      charge.hash = keyHash.of(charge);
-      charge.pardon = pardonOf(charge);
-      needed.set(indexOf(charge.hash));
+      hashes[i] = keyHash.of(charge);
+      pardons[i] = pardonOf(charge);
+      needed.set(indexOf(hashes[i]));
     }
     long now;
     for (int at = needed.nextSetBit(0); at >= 0; at = needed.nextSetBit(at + 1)) {
@@ -123,14 +128,14 @@ public final class MemoryStore implements Store {
       for (int i = 0; i < count; i++) {
         Charge charge = charges.get(i);
         charge.markDecided(now);
-        Account.check(stripeOf(charge.hash), charge.hash, charge.pardon, charge, now, false);
+        Counters.check(stripeOf(hashes[i]), hashes[i], pardons[i], charge, now, false);
         allowed &= charge.allowed();
       }
       for (int i = 0; allowed && i < count; i++) {
         Charge charge = charges.get(i);
         if (charge.fits()) {
           charge.clearAnswer();
-          take(stripeOf(charge.hash), charge.hash, charge, now);
+          take(stripeOf(hashes[i]), hashes[i], charge, now);
         }
       }
     } finally {
@@ -143,7 +148,7 @@ public final class MemoryStore implements Store {
 
   private void take(Stripe stripe, long hash, Charge charge, long now) {
     charge.markDecided(now);
-    Account.take(stripe, hash, charge, now);
+    Counters.take(stripe, hash, charge, now);
     if (charge.fits()) {
       charge.markTaken(this);
     }
@@ -156,13 +161,13 @@ public final class MemoryStore implements Store {
         keyHash.of(charge),
         (stripe, hash, now) -> {
           charge.markDecided(now);
-          Account.check(stripe, hash, pardon, charge, now, true);
+          Counters.check(stripe, hash, pardon, charge, now, true);
         });
   }
 
   @Override
   public void refund(Charge charge) {
-    locked(keyHash.of(charge), (stripe, hash, now) -> Account.refund(stripe, hash, charge, now));
+    locked(keyHash.of(charge), (stripe, hash, now) -> Counters.refund(stripe, hash, charge, now));
   }
 
   @Override
@@ -170,14 +175,14 @@ public final class MemoryStore implements Store {
     long pardon = pardonOf(charge);
     locked(
         keyHash.of(charge),
-        (stripe, hash, now) -> Account.keep(stripe, hash, pardon, charge.policy(), now));
+        (stripe, hash, now) -> Counters.keep(stripe, hash, pardon, charge, now));
   }
 
   @Override
   public void reset(Policy policy, Key key) {
     locked(
         keyHash.of(policy, key.kind(), key.identity()),
-        (stripe, hash, now) -> Account.clear(stripe, hash, policy));
+        (stripe, hash, now) -> Counters.clear(stripe, hash, policy));
     if (policy.lockoutNanos() > 0) {
       // Hashes cannot be searched by owner, so leave a stamp that the owner's lockouts will see.
       locked(
@@ -192,10 +197,11 @@ public final class MemoryStore implements Store {
 
   /** The stamp of the latest pardon of a charge's owner, or 0. */
   private long pardonOf(Charge charge) {
-    if (charge.owner == null || charge.policy().lockoutNanos() == 0) {
+    String owner = charge.key().owner();
+    if (owner == null || charge.policy().lockoutNanos() == 0) {
       return 0;
     }
-    long hash = keyHash.of(charge.policy(), PARDON, charge.owner) | 1;
+    long hash = keyHash.of(charge.policy(), PARDON, owner) | 1;
     Stripe stripe = stripeOf(hash);
     stripe.lock();
     try {

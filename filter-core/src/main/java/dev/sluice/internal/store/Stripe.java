@@ -1,6 +1,7 @@
 package dev.sluice.internal.store;
 
 import dev.sluice.internal.algorithm.Meter;
+import dev.sluice.spi.Policy;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 

@@ -1,22 +1,10 @@
 package dev.sluice.internal.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /** Makes text from outside safe to keep or to show. */
 public final class Text {
   private Text() {}
-
-  public static byte[] sha256(String text) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every Java platform has SHA-256", e);
-    }
-  }
 
   /** Cuts text to a length, and escapes whatever could end or disguise a log line. */
   public static String printable(String text, int maxLength) {

@@ -3,6 +3,12 @@ package dev.sluice.internal.algorithm;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.sluice.Algorithm;
+import dev.sluice.OnStoreFailure;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Limit;
+import dev.sluice.spi.Policy;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -22,23 +28,28 @@ class MeterTest {
   private final PlainState state = new PlainState();
 
   private static Meter meter(String limit) {
-    return meter(Scheme.BY_LIMIT, limit);
+    return meter(null, limit);
   }
 
-  private static Meter meter(Scheme scheme, String limit) {
-    return scheme.meters(LimitSyntax.parse(limit), 100, ZoneOffset.UTC).get(0);
+  private static Meter meter(Algorithm algorithm, String limit) {
+    return (Meter) Limit.parse(limit, algorithm, 100, ZoneOffset.UTC).get(0);
   }
 
-  private Claim take(Meter meter, long now, long cost) {
-    Claim claim = new Claim(cost);
-    assertThat(meter.decide(state, now, claim, true)).as("room").isEqualTo(claim.fits());
-    return claim;
+  private static Charge charge(Meter meter, long cost) {
+    Policy policy = new Policy("rule", List.of(meter), 0, false, OnStoreFailure.LOCAL);
+    return new Charge(policy, new Key(Key.GIVEN, ""), cost);
+  }
+
+  private Charge take(Meter meter, long now, long cost) {
+    Charge charge = charge(meter, cost);
+    assertThat(meter.decide(state, now, charge, true)).as("room").isEqualTo(charge.fits());
+    return charge;
   }
 
   private long remaining(Meter meter, long now) {
-    Claim claim = new Claim(1);
-    meter.decide(state.copy(), now, claim, false);
-    return claim.remaining();
+    Charge charge = charge(meter, 1);
+    meter.decide(state.copy(), now, charge, false);
+    return charge.remaining();
   }
 
   @ParameterizedTest
@@ -55,11 +66,11 @@ class MeterTest {
     for (int step = 0; step < 2_000; step++) {
       now += random.nextLong(-2 * SECOND, 7 * SECOND);
       Meter meter = plans.get(random.nextInt(2));
-      Claim claim = take(meter, now, random.nextLong(1, meter.capacity() / 2));
-      long next = now + claim.nextNanos();
-      long reset = now + claim.resetNanos();
-      assertThat(remaining(meter, next - 1)).isEqualTo(claim.remaining());
-      assertThat(remaining(meter, next)).isGreaterThan(claim.remaining());
+      Charge charge = take(meter, now, random.nextLong(1, meter.capacity() / 2));
+      long next = now + charge.nextNanos();
+      long reset = now + charge.resetNanos();
+      assertThat(remaining(meter, next - 1)).isEqualTo(charge.remaining());
+      assertThat(remaining(meter, next)).isGreaterThan(charge.remaining());
       assertThat(remaining(meter, reset - 1)).isLessThan(meter.capacity());
       assertThat(remaining(meter, reset)).isEqualTo(meter.capacity());
     }
@@ -71,7 +82,7 @@ class MeterTest {
     Meter meter = meter(limit);
     take(meter, START, 5);
     assertThat(take(meter, START, 5).waitNanos()).isEqualTo(60 * SECOND);
-    assertThat(take(meter, START, 6).waitNanos()).isEqualTo(Claim.NEVER);
+    assertThat(take(meter, START, 6).waitNanos()).isEqualTo(Charge.NEVER);
   }
 
   @ParameterizedTest
@@ -152,7 +163,7 @@ class MeterTest {
 
   @Test
   void aBucketKnowsItsSpanAndItsLongestTurn() {
-    Bucket leaky = (Bucket) meter(Scheme.LEAKY_BUCKET, "2/s burst 5");
+    Bucket leaky = (Bucket) meter(Algorithm.LEAKY_BUCKET, "2/s burst 5");
     assertThat(leaky.spanNanos(START)).isEqualTo(5 * SECOND / 2);
     assertThat(leaky.longestDelayNanos()).isEqualTo(2 * SECOND);
   }
@@ -165,11 +176,10 @@ class MeterTest {
 
   @Test
   void aMeterNamesItsAlgorithmAndZone() {
-    assertThat(meter(Scheme.LEAKY_BUCKET, "1/s")).hasToString("1/s burst 10 (leaky bucket)");
-    assertThat(meter(Scheme.TOKEN_BUCKET, "3/s")).hasToString("3/s burst 3 (token bucket)");
+    assertThat(meter(Algorithm.LEAKY_BUCKET, "1/s")).hasToString("1/s burst 10 (leaky bucket)");
+    assertThat(meter(Algorithm.TOKEN_BUCKET, "3/s")).hasToString("3/s burst 3 (token bucket)");
     assertThat(meter("1/calendar-day")).hasToString("1/calendar-day (UTC)");
-    assertThat(
-            Scheme.BY_LIMIT.meters(LimitSyntax.parse("1/calendar-day"), 1, ZoneId.of("Asia/Tokyo")))
+    assertThat(Limit.parse("1/calendar-day", null, 1, ZoneId.of("Asia/Tokyo")))
         .hasToString("[1/calendar-day (Asia/Tokyo)]");
   }
 }

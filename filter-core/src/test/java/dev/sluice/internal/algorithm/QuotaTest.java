@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class QuotaTest {
   private static Quota quota(CalendarUnit unit, String zone) {
-    return new Quota(new Limit(1, unit.usualNanos(), unit, null), unit, ZoneId.of(zone));
+    return new Quota(new Rate(1, unit.usualNanos(), unit, null), unit, ZoneId.of(zone));
   }
 
   private static long nanos(String time) {
@@ -34,11 +34,11 @@ class QuotaTest {
   void aPeriodFollowsTheZonesCalendar(
       CalendarUnit unit, String zone, String now, String start, String end) {
     Quota quota = quota(unit, zone);
-    assertThat(quota.start(nanos(now))).isEqualTo(nanos(start));
-    assertThat(quota.end(nanos(now))).isEqualTo(nanos(end));
+    assertThat(quota.periodStart(nanos(now))).isEqualTo(nanos(start));
+    assertThat(quota.periodEnd(nanos(now))).isEqualTo(nanos(end));
     assertThat(quota.spanNanos(nanos(now))).isEqualTo(nanos(end) - nanos(start));
-    assertThat(quota.start(nanos(end))).isEqualTo(nanos(end));
-    assertThat(quota.end(nanos(end) - 1)).isEqualTo(nanos(end));
+    assertThat(quota.periodStart(nanos(end))).isEqualTo(nanos(end));
+    assertThat(quota.periodEnd(nanos(end) - 1)).isEqualTo(nanos(end));
   }
 
   @ParameterizedTest
@@ -52,7 +52,7 @@ class QuotaTest {
     long step = TimeUnit.MINUTES.toNanos(15);
     for (long now = from; now < from + TimeUnit.DAYS.toNanos(365); now += step) {
       Quota fresh = quota(unit, zone);
-      assertThat(now).isBetween(fresh.start(now), fresh.end(now) - 1);
+      assertThat(now).isBetween(fresh.periodStart(now), fresh.periodEnd(now) - 1);
     }
   }
 }

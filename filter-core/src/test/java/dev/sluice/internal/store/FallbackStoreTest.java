@@ -1,12 +1,17 @@
 package dev.sluice.internal.store;
 
-import static dev.sluice.internal.store.Policy.OnFailure.ALLOW;
-import static dev.sluice.internal.store.Policy.OnFailure.DENY;
-import static dev.sluice.internal.store.Policy.OnFailure.LOCAL;
+import static dev.sluice.OnStoreFailure.ALLOW;
+import static dev.sluice.OnStoreFailure.DENY;
+import static dev.sluice.OnStoreFailure.LOCAL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.internal.algorithm.Scheme;
+import dev.sluice.OnStoreFailure;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.Store;
+import dev.sluice.spi.StoreException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,37 +95,31 @@ class FallbackStoreTest {
     assertThat(closed).isTrue();
   }
 
-  private static Policy policy(Policy.OnFailure onFailure) {
-    Policy plain = Policies.of("r", Scheme.BY_LIMIT, "2/min");
+  private static Policy policy(OnStoreFailure onFailure) {
+    Policy plain = Policies.of("r", null, "2/min");
     return new Policy(
-        onFailure.name(), plain.meters(), Duration.ofHours(1).toNanos(), false, onFailure);
+        onFailure.name(), plain.limits(), Duration.ofHours(1).toNanos(), false, onFailure);
   }
 
-  private Charge charge(Policy.OnFailure onFailure) {
-    Charge charge =
-        new Charge(policy(onFailure), KEY, 1) {
-          @Override
-          protected void storeFailed(StoreException failure) {
-            failedRules.add(rule());
-          }
-        };
+  private Charge charge(OnStoreFailure onFailure) {
+    Charge charge = new Charge(policy(onFailure), KEY, 1, _ -> failedRules.add(onFailure.name()));
     charge.settleLater();
     return charge;
   }
 
-  private Charge charged(Policy.OnFailure onFailure) {
+  private Charge charged(OnStoreFailure onFailure) {
     Charge charge = charge(onFailure);
     store.charge(charge);
     return charge;
   }
 
-  private Charge looked(Store in, Policy.OnFailure onFailure) {
+  private Charge looked(Store in, OnStoreFailure onFailure) {
     Charge charge = charge(onFailure);
     in.look(charge);
     return charge;
   }
 
-  private long left(Store in, Policy.OnFailure onFailure) {
+  private long left(Store in, OnStoreFailure onFailure) {
     return looked(in, onFailure).remaining();
   }
 
@@ -134,7 +133,7 @@ class FallbackStoreTest {
     }
 
     @Override
-    public void charge(List<? extends Charge> charges) {
+    public void charge(List<Charge> charges) {
       remote.charge(charges);
       reach();
     }

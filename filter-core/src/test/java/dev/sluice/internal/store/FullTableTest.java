@@ -3,7 +3,9 @@ package dev.sluice.internal.store;
 import static dev.sluice.internal.store.Policies.passes;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.internal.algorithm.Scheme;
+import dev.sluice.Algorithm;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Policy;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -31,9 +33,9 @@ class FullTableTest {
 
   @ParameterizedTest
   @EnumSource(names = {"SLIDING_WINDOW", "TOKEN_BUCKET", "LEAKY_BUCKET"})
-  void aFloodNeitherFreesARefusedKeyNorShutsOutANewcomer(Scheme scheme) {
+  void aFloodNeitherFreesARefusedKeyNorShutsOutANewcomer(Algorithm algorithm) {
     Policy policy =
-        Policies.of("r", scheme, scheme == Scheme.SLIDING_WINDOW ? "2/h" : "2/h burst 2");
+        Policies.of("r", algorithm, algorithm == Algorithm.SLIDING_WINDOW ? "2/h" : "2/h burst 2");
     flood(policy, "A", 1, 3);
     flood(policy, "other", 500_000, 1);
     assertThat(store.bytes()).isBetween(MB * 9 / 10, MB);
@@ -47,7 +49,7 @@ class FullTableTest {
   @ParameterizedTest
   @ValueSource(strings = {"1/h", "1/h, 5/d"})
   void aRefusedKeyOutlastsKeysThatHaveMerelyUsedAll(String limits) {
-    Policy policy = Policies.of("r", Scheme.BY_LIMIT, limits);
+    Policy policy = Policies.of("r", null, limits);
     flood(policy, "A", 1, 2);
     flood(policy, "other", 200_000, 1);
     assertThat(passes(store, policy, "A0")).isFalse();
@@ -55,7 +57,7 @@ class FullTableTest {
 
   @Test
   void newcomersDoNotEvictEachOther() {
-    Policy policy = Policies.of("r", Scheme.BY_LIMIT, "5/h");
+    Policy policy = Policies.of("r", null, "5/h");
     flood(policy, "old", 100_000, 2);
     int[] passed = new int[2];
     for (int i = 0; i < 500; i++) {
@@ -66,43 +68,43 @@ class FullTableTest {
 
   @Test
   void theShareOfALimitDecidesWhoGoesNotTheCount() {
-    Policy strict = Policies.of("strict", Scheme.BY_LIMIT, "2/h");
+    Policy strict = Policies.of("strict", null, "2/h");
     flood(strict, "A", 1, 1);
-    flood(Policies.of("loose", Scheme.TOKEN_BUCKET, "1000/d"), "other", 100_000, 3);
+    flood(Policies.of("loose", Algorithm.TOKEN_BUCKET, "1000/d"), "other", 100_000, 3);
     assertThat(store.census().get("strict")).isEqualTo(new Census.Share(1, 0));
   }
 
   @Test
   void aKeyNearItsLimitOutlastsLightKeysThatWouldLiveLonger() {
-    flood(Policies.of("brief", Scheme.BY_LIMIT, "10/min"), "A", 1, 9);
-    flood(Policies.of("long", Scheme.BY_LIMIT, "10/d"), "other", 100_000, 1);
+    flood(Policies.of("brief", null, "10/min"), "A", 1, 9);
+    flood(Policies.of("long", null, "10/d"), "other", 100_000, 1);
     assertThat(store.census().get("brief")).isEqualTo(new Census.Share(1, 0));
   }
 
   @Test
   void ofKeysUsedAlikeTheFirstToRecoverGoesFirst() {
-    flood(Policies.of("long", Scheme.BY_LIMIT, "10/d"), "A", 20, 1);
-    flood(Policies.of("brief", Scheme.BY_LIMIT, "10/min"), "other", 100_000, 1);
+    flood(Policies.of("long", null, "10/d"), "A", 20, 1);
+    flood(Policies.of("brief", null, "10/min"), "other", 100_000, 1);
     assertThat(store.census().get("long")).isEqualTo(new Census.Share(20, 0));
   }
 
   @Test
   void aRefundTakesAwayTheStandingOfARefusedKey() {
-    Policy policy = Policies.of("brief", Scheme.BY_LIMIT, "2/min");
+    Policy policy = Policies.of("brief", null, "2/min");
     Charge first = Policies.charge(policy, "A0");
     store.charge(first);
     flood(policy, "A", 1, 2);
     first.refund();
-    flood(Policies.of("long", Scheme.BY_LIMIT, "1/d"), "other", 200_000, 1);
+    flood(Policies.of("long", null, "1/d"), "other", 200_000, 1);
     assertThat(store.census().get("brief")).isEqualTo(new Census.Share(0, 1));
   }
 
   @Test
   void recoveredKeysGoFirstAndAreNotCountedAsEvictions() {
-    flood(Policies.of("brief", Scheme.BY_LIMIT, "1/s"), "old", 100_000, 1);
+    flood(Policies.of("brief", null, "1/s"), "old", 100_000, 1);
     long evicted = store.census().get("brief").evictions();
     now.addAndGet(TimeUnit.SECONDS.toNanos(2));
-    flood(Policies.of("long", Scheme.BY_LIMIT, "100/h"), "new", 500, 1);
+    flood(Policies.of("long", null, "100/h"), "new", 500, 1);
     assertThat(store.census())
         .containsEntry("brief", new Census.Share(0, evicted))
         .containsEntry("long", new Census.Share(500, 0));
@@ -110,7 +112,7 @@ class FullTableTest {
 
   @Test
   void slicesCountAgainstTheBudgetAndWinRoomFromSlots() {
-    Policy policy = Policies.of("r", Scheme.BY_LIMIT, "100/h");
+    Policy policy = Policies.of("r", null, "100/h");
     flood(policy, "A", 1, 101);
     flood(policy, "once", 50_000, 1);
     flood(policy, "busy", 5_000, 90);
@@ -121,14 +123,14 @@ class FullTableTest {
 
   @Test
   void keysThatRecoverAsFastAsTheyComeNeedLittleRoom() {
-    flood(Policies.of("r", Scheme.BY_LIMIT, "1/ms"), "key", 200_000, 1);
+    flood(Policies.of("r", null, "1/ms"), "key", 200_000, 1);
     assertThat(store.bytes()).isLessThan(1_000 * 100);
   }
 
   @Test
   void aKeyCostsAtMost64BytesAtEverySize() {
     MemoryStore large = new MemoryStore(64 * MB, 1, now::get, new Random(1));
-    Policy policy = Policies.of("r", Scheme.BY_LIMIT, "5/h");
+    Policy policy = Policies.of("r", null, "5/h");
     for (int keys = 1; keys <= 100_000; keys++) {
       passes(large, policy, "key" + keys);
       if (keys > 200 && large.bytes() > 64L * keys) {
@@ -140,8 +142,8 @@ class FullTableTest {
 
   @Test
   void memoryComesBackOnceTheKeysHaveRecovered() {
-    Policy policy = Policies.of("r", Scheme.BY_LIMIT, "5/min");
-    Policy slow = Policies.of("slow", Scheme.BY_LIMIT, "1/d");
+    Policy policy = Policies.of("r", null, "5/min");
+    Policy slow = Policies.of("slow", null, "1/d");
     flood(slow, "kept", 20, 2);
     flood(policy, "key", 100_000, 2);
     now.addAndGet(TimeUnit.MINUTES.toNanos(2));

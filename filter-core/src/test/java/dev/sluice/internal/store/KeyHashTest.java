@@ -2,7 +2,8 @@ package dev.sluice.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.internal.algorithm.Scheme;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Policy;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,8 +30,8 @@ class KeyHashTest {
   void anAddressIsHashedByBothHalvesAndByItsRule() {
     record Halves(long high, long low) implements Key.Bits {}
     KeyHash hash = new KeyHash(1, 2);
-    Policy one = Policies.of("one", Scheme.BY_LIMIT, "1/s");
-    Policy two = Policies.of("two", Scheme.BY_LIMIT, "1/s");
+    Policy one = Policies.of("one", null, "1/s");
+    Policy two = Policies.of("two", null, "1/s");
     assertThat(
             Stream.of(
                 hash.of(one, Key.ADDRESS, new Halves(0, 0)),

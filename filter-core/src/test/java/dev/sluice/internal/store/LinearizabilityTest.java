@@ -2,7 +2,10 @@ package dev.sluice.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.internal.algorithm.Scheme;
+import dev.sluice.Algorithm;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Policy;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -15,9 +18,9 @@ import org.junit.jupiter.api.Test;
 
 /** Lincheck: whatever the interleaving, the results are those of some order of the calls. */
 class LinearizabilityTest {
-  private static final Policy WINDOW = Policies.of("window", Scheme.SLIDING_WINDOW, "4/h");
-  private static final Policy BUCKET = Policies.of("bucket", Scheme.TOKEN_BUCKET, "5/h");
-  private static final Policy LOOSE = Policies.of("loose", Scheme.TOKEN_BUCKET, "1000/h");
+  private static final Policy WINDOW = Policies.of("window", Algorithm.SLIDING_WINDOW, "4/h");
+  private static final Policy BUCKET = Policies.of("bucket", Algorithm.TOKEN_BUCKET, "5/h");
+  private static final Policy LOOSE = Policies.of("loose", Algorithm.TOKEN_BUCKET, "1000/h");
 
   /**
    * Two stripes with room for about ten keys each. A few floods make them grow and then evict. The

@@ -1,5 +1,6 @@
 package dev.sluice.internal.store;
 
+import dev.sluice.spi.Store;
 import java.util.function.LongSupplier;
 
 class MemoryStoreContractTest extends StoreContract {

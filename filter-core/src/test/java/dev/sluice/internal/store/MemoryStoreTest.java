@@ -7,7 +7,10 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import dev.sluice.internal.algorithm.Scheme;
+import dev.sluice.Algorithm;
+import dev.sluice.OnStoreFailure;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Policy;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
@@ -21,7 +24,7 @@ class MemoryStoreTest {
   private final MemoryStore store = new MemoryStore(1 << 20, 4, now::get, new Random(1));
 
   private static Policy policy(String limits) {
-    return Policies.of("r", Scheme.BY_LIMIT, limits);
+    return Policies.of("r", null, limits);
   }
 
   @Test
@@ -94,7 +97,7 @@ class MemoryStoreTest {
   void aRefundLiftsALockoutForLessThanOnePeriod(long ageNanos, boolean lifted) {
     Policy policy =
         new Policy(
-            "r", policy("1/min burst 2").meters(), HOURS.toNanos(1), false, Policy.OnFailure.LOCAL);
+            "r", policy("1/min burst 2").limits(), HOURS.toNanos(1), false, OnStoreFailure.LOCAL);
     Charge first = charge(policy, "A");
     store.charge(first);
     passes(store, policy, "A");
@@ -106,7 +109,7 @@ class MemoryStoreTest {
 
   @ParameterizedTest
   @CsvSource({"LEAKY_BUCKET, true", "TOKEN_BUCKET, false", "SLIDING_WINDOW, false"})
-  void onlyALeakyBucketPaces(Scheme scheme, boolean paces) {
-    assertThat(Policies.of("r", scheme, "1/s, 9/min").paces()).isEqualTo(paces);
+  void onlyALeakyBucketPaces(Algorithm algorithm, boolean paces) {
+    assertThat(Policies.of("r", algorithm, "1/s, 9/min").paces()).isEqualTo(paces);
   }
 }

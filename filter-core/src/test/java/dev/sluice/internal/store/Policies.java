@@ -1,20 +1,21 @@
 package dev.sluice.internal.store;
 
-import dev.sluice.internal.algorithm.LimitSyntax;
-import dev.sluice.internal.algorithm.Scheme;
+import dev.sluice.Algorithm;
+import dev.sluice.OnStoreFailure;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Limit;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.Store;
 import java.time.ZoneOffset;
 
 /** Short ways to make policies and charges in tests. */
 final class Policies {
   private Policies() {}
 
-  static Policy of(String rule, Scheme scheme, String limits) {
+  static Policy of(String rule, Algorithm algorithm, String limits) {
     return new Policy(
-        rule,
-        scheme.meters(LimitSyntax.parse(limits), 100, ZoneOffset.UTC),
-        0,
-        false,
-        Policy.OnFailure.LOCAL);
+        rule, Limit.parse(limits, algorithm, 100, ZoneOffset.UTC), 0, false, OnStoreFailure.LOCAL);
   }
 
   static Charge charge(Policy policy, String key) {

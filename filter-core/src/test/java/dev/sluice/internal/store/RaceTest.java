@@ -4,7 +4,9 @@ import static dev.sluice.internal.store.Policies.charge;
 import static dev.sluice.internal.store.Policies.passes;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.internal.algorithm.Scheme;
+import dev.sluice.Algorithm;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Policy;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -47,32 +49,34 @@ class RaceTest {
     return passedOf(Executors.newFixedThreadPool(8), 8, attempt, 20_000);
   }
 
-  private static Policy policy(Scheme scheme, int count) {
+  private static Policy policy(Algorithm algorithm, int count) {
     return Policies.of(
-        "r", scheme, scheme == Scheme.SLIDING_WINDOW ? count + "/d" : "1/d burst " + count);
+        "r",
+        algorithm,
+        algorithm == Algorithm.SLIDING_WINDOW ? count + "/d" : "1/d burst " + count);
   }
 
   @ParameterizedTest
   @EnumSource(names = {"SLIDING_WINDOW", "TOKEN_BUCKET", "LEAKY_BUCKET"})
-  void threadsOnOneKeyPassExactlyTheLimit(Scheme scheme) throws Exception {
+  void threadsOnOneKeyPassExactlyTheLimit(Algorithm algorithm) throws Exception {
     MemoryStore store = new MemoryStore(1 << 20, null);
-    Policy policy = policy(scheme, 30_000);
+    Policy policy = policy(algorithm, 30_000);
     assertThat(passedOf(i -> passes(store, policy, "one"))).isEqualTo(30_000);
   }
 
   @ParameterizedTest
   @EnumSource(names = {"SLIDING_WINDOW", "TOKEN_BUCKET", "LEAKY_BUCKET"})
-  void threadsOnAGrowingTablePassExactlyTheLimit(Scheme scheme) throws Exception {
+  void threadsOnAGrowingTablePassExactlyTheLimit(Algorithm algorithm) throws Exception {
     MemoryStore store = new MemoryStore(64 << 20, 2, null, new Random(1));
-    Policy policy = policy(scheme, 3);
+    Policy policy = policy(algorithm, 3);
     assertThat(passedOf(i -> passes(store, policy, "key" + i % 20_000))).isEqualTo(60_000);
   }
 
   @ParameterizedTest
   @EnumSource(names = {"SLIDING_WINDOW", "TOKEN_BUCKET", "LEAKY_BUCKET"})
-  void threadsOnAnEvictingTablePassExactlyTheLimit(Scheme scheme) throws Exception {
+  void threadsOnAnEvictingTablePassExactlyTheLimit(Algorithm algorithm) throws Exception {
     MemoryStore store = new MemoryStore(MemoryStore.MIN_BYTES, null);
-    Policy policy = policy(scheme, 30_000);
+    Policy policy = policy(algorithm, 30_000);
     assertThat(passedOf(i -> passes(store, policy, "hot") && passes(store, policy, "cold" + i)))
         .isEqualTo(30_000);
     assertThat(store.census().get("r").evictions()).isGreaterThan(20_000);
@@ -91,8 +95,8 @@ class RaceTest {
   private static void twoRules(ExecutorService threads, int tasks, int attemptsEach)
       throws Exception {
     MemoryStore store = new MemoryStore(64 << 20, null);
-    Policy all = Policies.of("all", Scheme.BY_LIMIT, "1000000/d");
-    Policy each = Policies.of("each", Scheme.BY_LIMIT, "500/d");
+    Policy all = Policies.of("all", null, "1000000/d");
+    Policy each = Policies.of("each", null, "500/d");
     IntFunction<Boolean> attempt =
         i -> {
           List<Charge> both =

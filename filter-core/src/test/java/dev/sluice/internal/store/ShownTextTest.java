@@ -2,6 +2,8 @@ package dev.sluice.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.spi.Key;
+import dev.sluice.spi.StoreSettings;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,19 +1,21 @@
 package dev.sluice.internal.store;
 
-import static dev.sluice.internal.algorithm.Scheme.BY_LIMIT;
-import static dev.sluice.internal.algorithm.Scheme.LEAKY_BUCKET;
-import static dev.sluice.internal.algorithm.Scheme.SLIDING_WINDOW;
-import static dev.sluice.internal.algorithm.Scheme.TOKEN_BUCKET;
+import static dev.sluice.Algorithm.LEAKY_BUCKET;
+import static dev.sluice.Algorithm.SLIDING_WINDOW;
+import static dev.sluice.Algorithm.TOKEN_BUCKET;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.internal.algorithm.Label;
-import dev.sluice.internal.algorithm.LimitSyntax;
-import dev.sluice.internal.algorithm.Meter;
-import dev.sluice.internal.algorithm.Scheme;
+import dev.sluice.Algorithm;
+import dev.sluice.OnStoreFailure;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Limit;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -69,8 +71,8 @@ public abstract class StoreContract {
   public static final class Spec {
     private final String limits;
     private String name = "rule";
-    private Scheme scheme = BY_LIMIT;
-    private int slices = Scheme.DEFAULT_SLICES;
+    private Algorithm algorithm;
+    private int slices = Limit.DEFAULT_SLICES;
     private ZoneId zone = ZoneOffset.UTC;
     private Duration lockout = Duration.ZERO;
     private boolean dryRun;
@@ -84,8 +86,8 @@ public abstract class StoreContract {
       return this;
     }
 
-    public Spec scheme(Scheme scheme) {
-      this.scheme = scheme;
+    public Spec algorithm(Algorithm algorithm) {
+      this.algorithm = algorithm;
       return this;
     }
 
@@ -110,8 +112,8 @@ public abstract class StoreContract {
     }
 
     public Policy build() {
-      List<Meter> meters = scheme.meters(LimitSyntax.parse(limits), slices, zone);
-      return new Policy(name, meters, lockout.toNanos(), dryRun, Policy.OnFailure.DENY);
+      List<Limit> meters = Limit.parse(limits, algorithm, slices, zone);
+      return new Policy(name, meters, lockout.toNanos(), dryRun, OnStoreFailure.DENY);
     }
   }
 
@@ -135,7 +137,7 @@ public abstract class StoreContract {
 
   @Test
   void leakyBucketLetsOneOutEachInterval() {
-    Policy policy = limit("1/s burst 10").scheme(LEAKY_BUCKET).build();
+    Policy policy = limit("1/s burst 10").algorithm(LEAKY_BUCKET).build();
     for (int i = 0; i < 20; i++) {
       at(i * 0.1);
       Charge charge = charge(policy);
@@ -162,7 +164,7 @@ public abstract class StoreContract {
 
   @Test
   void tokenBucketLosesNoFraction() {
-    Policy policy = limit("10/s").scheme(TOKEN_BUCKET).build();
+    Policy policy = limit("10/s").algorithm(TOKEN_BUCKET).build();
     charge(policy, ALICE, 10);
     at(0.07);
     assertThat(passes(verdicts(policy, 100, ofMillis(70)))).isEqualTo(70);
@@ -170,7 +172,7 @@ public abstract class StoreContract {
 
   @Test
   void longIdlenessOverflowsNothing() {
-    Policy policy = limit("1000000/s").scheme(TOKEN_BUCKET).build();
+    Policy policy = limit("1000000/s").algorithm(TOKEN_BUCKET).build();
     for (Duration idle : List.of(Duration.ZERO, Duration.ofHours(12), ofDays(3_652))) {
       clock.addAndGet(idle.toNanos());
       assertThat(charge(policy).remaining()).isEqualTo(999_999);
@@ -185,10 +187,10 @@ public abstract class StoreContract {
 
   @ParameterizedTest
   @EnumSource(names = {"SLIDING_WINDOW", "TOKEN_BUCKET", "LEAKY_BUCKET"})
-  void clientWithinTheRateIsNeverRefused(Scheme scheme) {
-    Policy exact = limit("100/min").scheme(scheme).build();
+  void clientWithinTheRateIsNeverRefused(Algorithm algorithm) {
+    Policy exact = limit("100/min").algorithm(algorithm).build();
     assertThat(verdicts(exact, 1_000, ofMillis(600))).doesNotContain("D");
-    Policy sliced = limit("300/min").scheme(scheme).named("sliced").build();
+    Policy sliced = limit("300/min").algorithm(algorithm).named("sliced").build();
     assertThat(verdicts(sliced, 1_000, ofMillis(205))).doesNotContain("D");
   }
 
@@ -284,18 +286,18 @@ public abstract class StoreContract {
   }
 
   @ParameterizedTest
-  @CsvSource({"BY_LIMIT, min", "TOKEN_BUCKET, min", "BY_LIMIT, calendar-day"})
-  void largerPlanKeepsTheUsage(Scheme scheme, String period) {
-    assertThat(verdicts(limit("2/" + period).scheme(scheme).build(), 3)).isEqualTo("AAD");
-    assertThat(verdicts(limit("5/" + period).scheme(scheme).build(), 4)).isEqualTo("AAAD");
+  @CsvSource({", min", "TOKEN_BUCKET, min", ", calendar-day"})
+  void largerPlanKeepsTheUsage(Algorithm algorithm, String period) {
+    assertThat(verdicts(limit("2/" + period).algorithm(algorithm).build(), 3)).isEqualTo("AAD");
+    assertThat(verdicts(limit("5/" + period).algorithm(algorithm).build(), 4)).isEqualTo("AAAD");
   }
 
   @Test
   void otherAlgorithmPeriodRuleOrKeyHasItsOwnCount() {
     Policy policy = limit("1/h").build();
     assertThat(verdicts(policy, 2)).isEqualTo("AD");
-    assertThat(verdicts(limit("1/h").scheme(TOKEN_BUCKET).build(), 2)).isEqualTo("AD");
-    assertThat(verdicts(limit("1/h").scheme(LEAKY_BUCKET).build(), 2)).isEqualTo("AD");
+    assertThat(verdicts(limit("1/h").algorithm(TOKEN_BUCKET).build(), 2)).isEqualTo("AD");
+    assertThat(verdicts(limit("1/h").algorithm(LEAKY_BUCKET).build(), 2)).isEqualTo("AD");
     assertThat(verdicts(limit("1/d").build(), 2)).isEqualTo("AD");
     assertThat(verdicts(limit("1/h").named("other").build(), 2)).isEqualTo("AD");
     assertThat(charge(policy, BOB, 1).allowed()).isTrue();
@@ -352,7 +354,7 @@ public abstract class StoreContract {
 
   @Test
   void refusedStageTakesNoTurnAndNoDryRun() {
-    Policy leaky = limit("1/s burst 5").scheme(LEAKY_BUCKET).named("leaky").build();
+    Policy leaky = limit("1/s burst 5").algorithm(LEAKY_BUCKET).named("leaky").build();
     Policy trial = limit("5/min").dryRun(true).named("trial").build();
     Policy global = limit("1/min").named("global").build();
     for (int i = 0; i < 3; i++) {
@@ -379,14 +381,14 @@ public abstract class StoreContract {
 
   @Test
   void onlyTheFirstLimitPaces() {
-    Policy policy = limit("10/s, 10000/day").scheme(LEAKY_BUCKET).build();
+    Policy policy = limit("10/s, 10000/day").algorithm(LEAKY_BUCKET).build();
     assertThat(Stream.generate(() -> charge(policy).delay().toMillis()).limit(3))
         .containsExactly(0L, 100L, 200L);
   }
 
   @Test
   void turnThatIsTooFarOffIsOfferedButNotTaken() {
-    Policy policy = limit("1/s burst 5").scheme(LEAKY_BUCKET).lockout(ofMinutes(1)).build();
+    Policy policy = limit("1/s burst 5").algorithm(LEAKY_BUCKET).lockout(ofMinutes(1)).build();
     verdicts(policy, 2);
     Charge hasty = new Charge(policy, ALICE, 1);
     hasty.limitDelay(ofMillis(500).toNanos());
@@ -443,14 +445,14 @@ public abstract class StoreContract {
 
   @Test
   void turnIsNeverRefunded() {
-    Policy policy = limit("1/s burst 5").scheme(LEAKY_BUCKET).build();
+    Policy policy = limit("1/s burst 5").algorithm(LEAKY_BUCKET).build();
     charge(policy).refund();
     assertThat(charge(policy).delay()).isEqualTo(ofSeconds(1));
   }
 
   @Test
   void windowWithManySlicesKeepsEach() {
-    Policy policy = limit("1000/1000s").scheme(SLIDING_WINDOW).slices(1_000).build();
+    Policy policy = limit("1000/1000s").algorithm(SLIDING_WINDOW).slices(1_000).build();
     List<Charge> hits = hitsAt(policy, IntStream.range(0, 999).asDoubleStream().toArray());
     assertThat(verdicts(policy, 2)).isEqualTo("AD");
     assertThat(charge(policy, ALICE, 500).retryAfter()).isEqualTo(ofSeconds(501));
@@ -560,7 +562,7 @@ public abstract class StoreContract {
   @Test
   void resetOfOwnerLiftsTheLockoutsOfItsKeysOnce() {
     Policy policy = limit("1/h").lockout(ofMinutes(15)).build();
-    Label kind = Label.of("user + ip");
+    Key.Kind kind = Key.Kind.of("user + ip");
     List<Key> keys =
         List.of(
             new Key(kind, "alice 192.0.2.1", "alice"),
@@ -586,7 +588,7 @@ public abstract class StoreContract {
       for (String text : texts) {
         Policy named = limit("1/min").named("r" + text).build();
         Charge header =
-            new Charge(limit("1/min").build(), new Key(Label.of("header:{x}"), text), 1);
+            new Charge(limit("1/min").build(), new Key(Key.Kind.of("header:{x}"), text), 1);
         assertThat(stage(new Charge(address, BOB, 1), header)).isEqualTo(expected);
         assertThat(charge(named).allowed()).isEqualTo(expected);
       }

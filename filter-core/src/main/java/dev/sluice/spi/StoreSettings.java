@@ -1,4 +1,4 @@
-package dev.sluice.internal.store;
+package dev.sluice.spi;
 
 import java.time.Duration;
 import java.util.function.LongSupplier;

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param calendar the unit of a calendar quota
  * @param burst the burst, if one was written
  */
-public record Limit(
+public record Rate(
     long count, long periodNanos, @Nullable CalendarUnit calendar, @Nullable Long burst) {
   private static final long MAX_COUNT = 1_000_000_000;
 
-  public Limit {
+  public Rate {
     if (count < 1) {
       throw new IllegalArgumentException(
           "the count must be at least 1, as in 1/s; to shut a path, deny it in the application");

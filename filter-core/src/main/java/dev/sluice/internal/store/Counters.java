@@ -1,8 +1,9 @@
 package dev.sluice.internal.store;
 
-import dev.sluice.internal.algorithm.Claim;
-import dev.sluice.internal.algorithm.Label;
+import dev.sluice.internal.algorithm.Digest;
 import dev.sluice.internal.algorithm.Meter;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Policy;
 
 /**
  * One rule's counters and lockout for one key. They share a stripe, whose lock the caller holds.
@@ -10,17 +11,18 @@ import dev.sluice.internal.algorithm.Meter;
  * <p>A lockout is a state of its own: {@code time} is its end, and {@code extra} the owner's pardon
  * as it stood at the start. It outlives the counters, so that its end can clear one.
  */
-final class Account {
-  private static final long LOCKOUT = Label.of("lockout").id();
+final class Counters {
+  private static final long LOCKOUT = Digest.of("lockout");
 
-  private Account() {}
+  private Counters() {}
 
   /** Answers a charge without taking it. Unless it is only a look, a refusal leaves its mark. */
   static void check(Stripe stripe, long hash, long pardon, Charge charge, long now, boolean look) {
     Policy policy = charge.policy();
     long lockedFor = policy.lockoutNanos() == 0 ? 0 : lockedFor(stripe, hash, pardon, policy, now);
     boolean room = true;
-    for (Meter meter : policy.meters) {
+    for (int i = 0; i < policy.limits().size(); i++) {
+      Meter meter = meter(policy, i);
       boolean found = stripe.seek(counter(hash, meter));
       if (!meter.decide(stripe, now, charge, false)) {
         room = false;
@@ -41,10 +43,10 @@ final class Account {
     if (lockedFor > 0) {
       charge.lockedFor(lockedFor);
       // The limits that outlast the lockout may have a longer wait.
-      for (int i = 0; i < policy.meters.length; i++) {
+      for (int i = 0; i < policy.limits().size(); i++) {
         if (i != policy.renewed()) {
-          stripe.seek(counter(hash, policy.meters[i]));
-          policy.meters[i].decide(stripe, now, charge, false);
+          stripe.seek(counter(hash, meter(policy, i)));
+          meter(policy, i).decide(stripe, now, charge, false);
         }
       }
     }
@@ -53,7 +55,8 @@ final class Account {
   /** Takes a charge from each counter that has room. With several, check it first. */
   static void take(Stripe stripe, long hash, Charge charge, long now) {
     Policy policy = charge.policy();
-    for (Meter meter : policy.meters) {
+    for (int i = 0; i < policy.limits().size(); i++) {
+      Meter meter = meter(policy, i);
       long key = counter(hash, meter);
       boolean found = stripe.seek(key);
       meter.decide(stripe, now, charge, true);
@@ -68,10 +71,11 @@ final class Account {
   static void refund(Stripe stripe, long hash, Charge charge, long now) {
     Policy policy = charge.policy();
     boolean recent = false;
-    for (Meter meter : policy.meters) {
+    for (int i = 0; i < policy.limits().size(); i++) {
+      Meter meter = meter(policy, i);
       long key = counter(hash, meter);
       if (stripe.seek(key) && meter.refund(stripe, now, charge.cost(), charge.decidedAt())) {
-        recent |= now - charge.decidedAt() < meter.limit().periodNanos();
+        recent |= now - charge.decidedAt() < meter.periodNanos();
         stripe.save(key, true, Stripe.heat(stripe.used(), meter.capacity()), policy, meter, now);
       }
     }
@@ -80,13 +84,15 @@ final class Account {
     }
   }
 
-  static void keep(Stripe stripe, long hash, long pardon, Policy policy, long now) {
+  static void keep(Stripe stripe, long hash, long pardon, Charge charge, long now) {
+    Policy policy = charge.policy();
     if (lockedFor(stripe, hash, pardon, policy, now) > 0) {
       return;
     }
-    for (Meter meter : policy.meters) {
+    for (int i = 0; i < policy.limits().size(); i++) {
+      Meter meter = meter(policy, i);
       stripe.seek(counter(hash, meter));
-      if (!meter.decide(stripe, now, new Claim(1), false)) {
+      if (!meter.decide(stripe, now, new Charge(policy, charge.key(), 1), false)) {
         lock(stripe, hash, pardon, policy, now);
         return;
       }
@@ -94,7 +100,8 @@ final class Account {
   }
 
   static void clear(Stripe stripe, long hash, Policy policy) {
-    for (Meter meter : policy.meters) {
+    for (int i = 0; i < policy.limits().size(); i++) {
+      Meter meter = meter(policy, i);
       stripe.remove(counter(hash, meter));
     }
     stripe.remove(lockout(hash));
@@ -108,7 +115,7 @@ final class Account {
     if (now >= stripe.time()) {
       stripe.remove(lockout(hash));
       if (policy.renewed() >= 0) {
-        stripe.remove(counter(hash, policy.meters[policy.renewed()]));
+        stripe.remove(counter(hash, meter(policy, policy.renewed())));
       }
     } else if (pardon > stripe.extra()) {
       clear(stripe, hash, policy);
@@ -121,7 +128,8 @@ final class Account {
   private static void lock(Stripe stripe, long hash, long pardon, Policy policy, long now) {
     long end = now + policy.lockoutNanos();
     long expiry = end;
-    for (Meter meter : policy.meters) {
+    for (int i = 0; i < policy.limits().size(); i++) {
+      Meter meter = meter(policy, i);
       stripe.seek(counter(hash, meter));
       expiry = Math.max(expiry, stripe.expiry());
     }
@@ -130,9 +138,13 @@ final class Account {
     stripe.save(lockout(hash), found, Stripe.HOTTEST, policy, null, now);
   }
 
+  private static Meter meter(Policy policy, int index) {
+    return (Meter) policy.limits().get(index);
+  }
+
   // The low bit is set because 0 marks an empty slot.
   private static long counter(long hash, Meter meter) {
-    return (hash ^ meter.counter().id()) | 1;
+    return (hash ^ meter.counterId()) | 1;
   }
 
   private static long lockout(long hash) {

@@ -1,11 +1,11 @@
-package dev.sluice.internal.store;
+package dev.sluice.spi;
 
 import java.util.List;
 
 /**
  * Keeps usage and runs the algorithms on it. A counter is identified by rule name, {@linkplain
- * dev.sluice.internal.algorithm.Meter#counter algorithm and period}, and key. Every method is
- * atomic and safe from any thread, and may throw {@link StoreException}.
+ * Limit#counter algorithm and period}, and key. Every method is atomic and safe from any thread,
+ * and may throw {@link StoreException}.
  *
  * <p>A <b>lockout</b> starts when a limit has no room for a cost that could fit, or, for a charge
  * that is {@linkplain Charge#settleLater settled later}, when it is kept with nothing left. Its end
@@ -17,7 +17,7 @@ public interface Store extends AutoCloseable {
    * Answers each charge, and takes either all the enforced ones or none. A dry run is taken if the
    * enforced ones are and it fits. No two charges are for the same rule.
    */
-  void charge(List<? extends Charge> charges);
+  void charge(List<Charge> charges);
 
   /** The same for one charge. */
   default void charge(Charge charge) {

@@ -1,0 +1,64 @@
+package dev.sluice.redis;
+
+import dev.sluice.spi.Limit;
+import dev.sluice.spi.Policy;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+/** A policy as the script reads it, made once and then again when a calendar period ends. */
+final class EncodedPolicy {
+  private static final byte WINDOW = 0;
+  private static final byte TOKEN = 1;
+  private static final byte LEAKY = 2;
+  private static final byte QUOTA = 3;
+
+  final List<Limit> limits;
+  final String rule;
+  final byte[] bytes;
+  private long from = Long.MIN_VALUE;
+  private long until = Long.MAX_VALUE;
+
+  EncodedPolicy(Policy policy, long now) {
+    limits = policy.limits();
+    rule = KeyNames.safe(policy.rule());
+    ByteBuffer out = ByteBuffer.allocate((1 + limits.size()) * (1 + 6 * Double.BYTES));
+    out.putDouble((double) Micros.up(policy.lockoutNanos()))
+        .put((byte) (policy.renewed() + 1))
+        .put((byte) (policy.dryRun() ? 1 : 0));
+    for (Limit limit : limits) {
+      switch (limit.algorithm()) {
+        case SLIDING_WINDOW -> put(out, WINDOW, limit, Micros.up(limit.sliceNanos()));
+        case TOKEN_BUCKET -> put(out, TOKEN, limit, limit.capacity());
+        case LEAKY_BUCKET -> put(out, LEAKY, limit, limit.capacity());
+        case null -> {
+          put(out, QUOTA, limit, 0);
+          putPeriods(out, limit, now);
+        }
+      }
+    }
+    bytes = Arrays.copyOf(out.array(), out.position());
+  }
+
+  boolean holdAt(long now) {
+    return from <= now && now < until;
+  }
+
+  private static void put(ByteBuffer out, byte kind, Limit limit, long size) {
+    out.put(kind)
+        .putDouble((double) limit.count())
+        .putDouble((double) Micros.up(limit.periodNanos()))
+        .putDouble((double) size);
+  }
+
+  /** Redis has no calendar, and its clock may be on the other side of a boundary from ours. */
+  private void putPeriods(ByteBuffer out, Limit quota, long now) {
+    long start = quota.periodStart(now);
+    long end = quota.periodEnd(now);
+    for (long boundary : new long[] {start, end, quota.periodEnd(end)}) {
+      out.putDouble((double) Micros.down(boundary));
+    }
+    from = Math.max(from, start);
+    until = Math.min(until, end);
+  }
+}
