@@ -27,7 +27,7 @@ public final class Parsers {
       List.of("limits", "settings", "addresses", "forwarded", "paths");
 
   private static final Proxies FORWARDED =
-      new Proxies(AddressSet.parse(List.of("10.0.0.0/8")), "Forwarded", 64);
+      new Proxies(AddressSet.parse(List.of("10.0.0.0/8")), "Forwarded", 32, 64);
 
   private Parsers() {}
 

@@ -76,7 +76,8 @@ class ParsersTest {
     for (String name : List.of("limit", "path", "key", "cors-origins", "store")) {
       Parsers.check("settings", (name + " = x" + text + "x").getBytes(UTF_8));
     }
-    Proxies proxies = new Proxies(AddressSet.parse(List.of("10.0.0.0/8")), "X-Forwarded-For", 64);
+    Proxies proxies =
+        new Proxies(AddressSet.parse(List.of("10.0.0.0/8")), "X-Forwarded-For", 32, 64);
     assertThat(proxies.clientOf("10.0.0.1", name -> List.of(text + "10.0.0.1")).address())
         .hasToString("10.0.0.1");
   }

@@ -47,6 +47,7 @@ public final class Configuration {
                 text -> AddressSet.parse(Words.listOrNone(text)),
                 AddressSet.EMPTY),
             general.read("client-ip-header", Words::token, "X-Forwarded-For"),
+            32,
             general.read(
                 "ipv6-prefix", text -> Words.number(text.replaceFirst("^/", ""), 1, 128), 64));
     this.responses = Responses.read(general, code.refusalWriter());

@@ -4,14 +4,18 @@ import org.jspecify.annotations.Nullable;
 
 /** An IPv6 address, or an IPv4 address in its IPv4-mapped form. */
 public record Address(long high, long low) implements Comparable<Address> {
-  static final long IPV4_MARK = 0xffffL << 32;
-  static final Address LOOPBACK = new Address(0, IPV4_MARK | 0x7f000001L);
+  static final Address LOOPBACK = ipv4(0x7f000001L);
 
   private static final String HEX = "0123456789abcdef";
 
   /** Reads an address, dropping its port, brackets and zone. Returns null if the text is none. */
   public static @Nullable Address parse(String text) {
     return AddressSyntax.parse(text, 0, text.length());
+  }
+
+  /** The IPv4 address in the last 32 of some bits. */
+  static Address ipv4(long bits) {
+    return new Address(0, 0xffff_0000_0000L | (bits & 0xffff_ffffL));
   }
 
   boolean isIpv4() {
@@ -23,9 +27,11 @@ public record Address(long high, long low) implements Comparable<Address> {
     return new Address(high & ~hostMask(bits), low & ~hostMask(bits - 64));
   }
 
-  /** The highest address that shares the first {@code bits} of 128. */
-  Address last(int bits) {
-    return new Address(high | hostMask(bits), low | hostMask(bits - 64));
+  /** How many of the 128 bits are the same, from the first on. */
+  int bitsSharedWith(Address other) {
+    return high != other.high
+        ? Long.numberOfLeadingZeros(high ^ other.high)
+        : 64 + Long.numberOfLeadingZeros(low ^ other.low);
   }
 
   private static long hostMask(int bits) {

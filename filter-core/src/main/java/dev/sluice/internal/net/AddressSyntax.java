@@ -23,7 +23,16 @@ final class AddressSyntax {
       return close < to && isPortOrEnd(text, close + 1, to) ? ipv6(text, from + 1, close) : null;
     }
     long ipv4 = ipv4(text, from, to, true);
-    return ipv4 >= 0 ? new Address(0, Address.IPV4_MARK | ipv4) : ipv6(text, from, to);
+    return ipv4 >= 0 ? Address.ipv4(ipv4) : ipv6(text, from, to);
+  }
+
+  /** The same, where a port always follows, so that IPv6 comes without brackets. */
+  static @Nullable Address parseBeforePort(String text, int from, int to) {
+    int colon = to - 1;
+    while (colon >= from && text.charAt(colon) != ':') {
+      colon--;
+    }
+    return parse(text, from, colon < from ? to : colon);
   }
 
   /** Returns the 32 bits, or -1. */

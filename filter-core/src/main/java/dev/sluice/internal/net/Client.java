@@ -10,6 +10,9 @@ import dev.sluice.spi.Key;
  * @param origin how the address was found
  */
 public record Client(Address address, Key key, Origin origin) {
+  // Carriers put their customers here, and some Kubernetes networks their pods.
+  private static final Range CARRIER_GRADE_NAT = Range.parse("100.64.0.0/10");
+
   /** Where a client's address came from. */
   public enum Origin {
     /** A peer that is not trusted. */
@@ -22,8 +25,13 @@ public record Client(Address address, Key key, Origin origin) {
     DOUBTFUL
   }
 
+  /** Whether the address is a private, loopback or link-local one. */
+  public boolean isPrivate() {
+    return AddressSet.PRIVATE.contains(address);
+  }
+
   /** Whether the peer could well be a proxy that the configuration forgot. */
   public boolean isUntrustedPrivatePeer() {
-    return origin == Origin.PEER && AddressSet.PRIVATE.contains(address);
+    return origin == Origin.PEER && (isPrivate() || CARRIER_GRADE_NAT.contains(address));
   }
 }

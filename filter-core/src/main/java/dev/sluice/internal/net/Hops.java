@@ -8,27 +8,33 @@ import org.jspecify.annotations.Nullable;
  */
 final class Hops {
   private final String line;
-  private final boolean rfc7239;
+  private final String header;
   private int end;
 
-  Hops(String line, boolean rfc7239) {
+  Hops(String line, String header) {
     this.line = line;
-    this.rfc7239 = rfc7239;
+    this.header = header;
     this.end = line.length();
   }
 
+  /** Whether an entry is left. Empty elements of a list are none (RFC 9110, section 5.6.1). */
   boolean hasNext() {
-    return end >= 0;
+    while (end > 0 && (line.charAt(end - 1) == ',' || line.charAt(end - 1) <= ' ')) {
+      end--;
+    }
+    return end > 0;
   }
 
   /** The next entry's address, or null if it has none. */
   @Nullable Address next() {
-    if (rfc7239) {
+    if (header.equalsIgnoreCase("Forwarded")) {
       return nextElement();
     }
     int to = end;
     end = line.lastIndexOf(',', to - 1);
-    return AddressSyntax.parse(line, end + 1, to);
+    return header.equalsIgnoreCase("CloudFront-Viewer-Address")
+        ? AddressSyntax.parseBeforePort(line, end + 1, to)
+        : AddressSyntax.parse(line, end + 1, to);
   }
 
   private @Nullable Address nextElement() {

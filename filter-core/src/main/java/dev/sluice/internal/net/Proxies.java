@@ -6,8 +6,14 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the client behind the proxies that are trusted. */
-public final class Proxies {
+/**
+ * Finds the client behind the proxies that are trusted.
+ *
+ * @param header the one header that names the client
+ * @param ipv4Prefix how many leading bits of an IPv4 address tell clients apart
+ * @param ipv6Prefix the same for IPv6
+ */
+public record Proxies(AddressSet trusted, String header, int ipv4Prefix, int ipv6Prefix) {
   /** A request's headers. */
   public interface Headers {
     /** All lines of a header, in the order they came. */
@@ -20,23 +26,6 @@ public final class Proxies {
   private static final Client UNKNOWN =
       new Client(new Address(0, 0), new Key(Key.ADDRESS, "unknown"), Origin.DOUBTFUL);
 
-  private final AddressSet trusted;
-  private final String header;
-  private final boolean rfc7239;
-  private final int ipv6Prefix;
-
-  public Proxies(AddressSet trusted, String header, int ipv6Prefix) {
-    this.trusted = trusted;
-    this.header = header;
-    this.rfc7239 = header.equalsIgnoreCase("Forwarded");
-    this.ipv6Prefix = ipv6Prefix;
-  }
-
-  /** The one header that names the client. */
-  public String header() {
-    return header;
-  }
-
   /** The key that an address means, or a network as the logs show it; null for any other text. */
   public @Nullable Key keyOf(String text) {
     Address address = Address.parse(PREFIX_LENGTH.matcher(text).replaceFirst(""));
@@ -44,7 +33,7 @@ public final class Proxies {
   }
 
   private Key keyOf(Address address) {
-    return new Key(Key.ADDRESS, Network.of(address, ipv6Prefix));
+    return new Key(Key.ADDRESS, Network.of(address, ipv4Prefix, ipv6Prefix));
   }
 
   public Client clientOf(@Nullable String peerText, Headers headers) {
@@ -62,7 +51,7 @@ public final class Proxies {
     Address address = proxy;
     Origin origin = Origin.TRUSTED_PEER;
     for (int i = lines.size() - 1; i >= 0; i--) {
-      for (Hops hops = new Hops(lines.get(i), rfc7239); hops.hasNext(); ) {
+      for (Hops hops = new Hops(lines.get(i), header); hops.hasNext(); ) {
         Address hop = hops.next();
         if (hop == null) {
           return client(address, Origin.DOUBTFUL);

@@ -2,14 +2,20 @@ package dev.sluice.internal.net;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.math.BigInteger;
 import java.net.InetAddress;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -95,7 +101,7 @@ class AddressTest {
     "128, 2001:db8:aaaa:bbbb:cccc::1"
   })
   void groupsIpv6ByItsPrefix(int prefix, String network) {
-    assertThat(Network.of(Address.parse("2001:db8:aaaa:bbbb:cccc::1"), prefix).toString())
+    assertThat(Network.of(Address.parse("2001:db8:aaaa:bbbb:cccc::1"), 32, prefix).toString())
         .isEqualTo(network);
   }
 
@@ -133,14 +139,57 @@ class AddressTest {
   @ParameterizedTest
   @CsvSource({
     "::/0, ffff::1",
-    "::/0, 9.9.9.9",
+    "::ffff:0:0/96, 9.9.9.9",
     "::/64, ::1:0:0:0",
     "::/80, ::1",
     "0.0.0.0/0, 255.0.0.1",
     "e000::/3, ff02::1"
   })
-  void aRangeMaySpanManyFirstBytesAndBothFamilies(String range, String address) {
+  void aRangeMayBeWide(String range, String address) {
     assertThat(AddressSet.parse(List.of(range)).contains(Address.parse(address))).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"::/0, 9.9.9.9", "::/64, 9.9.9.9", "::/0, ::ffff:9.9.9.9", "0.0.0.0/0, ::1"})
+  void aRangeHoldsNothingOfTheOtherFamily(String range, String address) {
+    assertThat(AddressSet.parse(List.of(range)).contains(Address.parse(address))).isFalse();
+  }
+
+  @Test
+  void setsCompareByWhatTheyHold() {
+    AddressSet set = AddressSet.parse(List.of("::/0", "10.0.0.0/8", "192.0.2.1"));
+    AddressSet same = AddressSet.parse(List.of("192.0.2.1/32", "10.1.2.3/8", "10.9.9.9", "::/0"));
+    assertThat(set).isEqualTo(same).hasSameHashCodeAs(same);
+    assertThat(set).isNotEqualTo(AddressSet.parse(List.of("::/0", "10.0.0.0/9", "192.0.2.1")));
+  }
+
+  @Property(tries = 100, seed = "8")
+  void aSetOfRangesOfEveryLengthAgreesWithComparingBits(@ForAll long seed) {
+    Random random = new Random(seed);
+    // A few bits away from one address, so that ranges nest and part at every depth.
+    BigInteger centre = new BigInteger(128, random).setBit(127);
+    Supplier<BigInteger> near =
+        () ->
+            centre
+                .flipBit(random.nextInt(127))
+                .flipBit(random.nextInt(127))
+                .flipBit(random.nextInt(127));
+    Function<BigInteger, Address> address =
+        n -> new Address(n.shiftRight(64).longValue(), n.longValue());
+    Map<BigInteger, Integer> ranges = new HashMap<>();
+    for (int i = random.nextInt(200); i > 0; i--) {
+      BigInteger first = near.get();
+      ranges.put(first, random.nextInt(129 - first.xor(centre).bitLength(), 129));
+    }
+    AddressSet set =
+        AddressSet.parse(
+            ranges.keySet().stream().map(n -> address.apply(n) + "/" + ranges.get(n)).toList());
+    Stream.concat(ranges.keySet().stream(), Stream.generate(near).limit(200))
+        .forEach(n ->
+            assertThat(set.contains(address.apply(n)))
+                .isEqualTo(
+                    ranges.keySet().stream()
+                        .anyMatch(r -> r.xor(n).bitLength() <= 128 - ranges.get(r))));
   }
 
   @Property(tries = 200, seed = "7")
