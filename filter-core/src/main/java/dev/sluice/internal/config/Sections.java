@@ -39,7 +39,7 @@ final class Sections {
   }
 
   private void add(Setting written, Map<String, String> beside, Map<String, Setting> seen) {
-    String name = unprefixed(written);
+    String name = Values.visible(unprefixed(written));
     Matcher ofRule = RULE.matcher(name);
     String rule = "";
     if (ofRule.matches()) {
@@ -61,7 +61,7 @@ final class Sections {
     boolean verbatim = proper.equals("refusal.body");
     Setting setting =
         written.withValue(
-            Values.expand(verbatim ? written.value() : Values.clean(written.value())));
+            verbatim ? Values.expand(written.value()) : Values.meant(written.value()));
     Setting earlier = seen.put(rule + " " + proper, setting);
     if (earlier != null && !earlier.value().equals(setting.value())) {
       throw new IllegalArgumentException(

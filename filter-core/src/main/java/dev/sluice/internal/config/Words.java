@@ -28,7 +28,7 @@ final class Words {
   static List<String> list(String text) {
     return LIST_SEPARATOR
         .splitAsStream(text)
-        .map(String::strip)
+        .map(item -> Values.unquoted(item.strip()))
         .filter(item -> !item.isEmpty())
         .toList();
   }

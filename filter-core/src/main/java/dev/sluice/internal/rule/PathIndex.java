@@ -1,18 +1,49 @@
 package dev.sluice.internal.rule;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** Finds the values whose patterns match a path, in a time that does not grow with the others. */
+/**
+ * Finds the values whose patterns match a path, in time linear in the path. Other patterns cost
+ * nothing, except those with a wildcard in a segment that the path has reached.
+ */
 final class PathIndex<T> {
   private static final class Node<T> {
     final Map<String, Node<T>> children = new HashMap<>();
     final List<T> exact = new ArrayList<>(0);
     final List<T> open = new ArrayList<>(0);
-    @Nullable Node<T> anyChild;
+    // Segments with a star or a variable, those with most fixed characters first.
+    final List<Wildcard<T>> wildcards = new ArrayList<>(0);
+
+    Node<T> child(String segment) {
+      boolean variable = PathPattern.isVariable(segment);
+      if (!variable && !segment.contains("*")) {
+        return children.computeIfAbsent(segment, _ -> new Node<>());
+      }
+      Glob glob = Glob.of(variable ? "*" : segment);
+      for (Wildcard<T> known : wildcards) {
+        if (known.glob.equals(glob)) {
+          return known.node;
+        }
+      }
+      Wildcard<T> added = new Wildcard<>(glob, new Node<>());
+      wildcards.add(added);
+      wildcards.sort(Comparator.comparingInt(wildcard -> -wildcard.fixedCharacters()));
+      return added.node;
+    }
+
+    boolean isLeaf() {
+      return children.isEmpty() && wildcards.isEmpty();
+    }
+  }
+
+  private record Wildcard<T>(Glob glob, Node<T> node) {
+    int fixedCharacters() {
+      return glob.toString().replace("*", "").length();
+    }
   }
 
   private final Node<T> root = new Node<>();
@@ -31,12 +62,7 @@ final class PathIndex<T> {
     }
     Node<T> node = root;
     for (String segment : pattern.segments()) {
-      if (PathPattern.isVariable(segment)) {
-        node.anyChild = node.anyChild == null ? new Node<>() : node.anyChild;
-        node = node.anyChild;
-      } else {
-        node = node.children.computeIfAbsent(segment, s -> new Node<>());
-      }
+      node = node.child(segment);
     }
     (pattern.open() ? node.open : node.exact).add(value);
   }
@@ -46,17 +72,14 @@ final class PathIndex<T> {
     if (empty) {
       return List.of();
     }
-    if (root.children.isEmpty()
-        && root.anyChild == null
-        && root.exact.isEmpty()
-        && extensions.isEmpty()) {
+    if (root.isLeaf() && root.exact.isEmpty() && extensions.isEmpty()) {
       return root.open;
     }
     String inner = request.applicationPath();
     return inner == null ? find(request.path()) : join(find(inner), find(request.path()));
   }
 
-  /** The matches, the most specific first: by segment, fixed before variable, and endings last. */
+  /** The matches, the most specific first: by segment, fixed before wild, and endings last. */
   List<T> find(String path) {
     List<T> found = walk(root, path, path.length() == 1 ? 1 : 0);
     int from = Math.max(0, path.length() - longestExtension);
@@ -71,15 +94,18 @@ final class PathIndex<T> {
     if (at == path.length()) {
       return join(node.exact, node.open);
     }
-    if (node.children.isEmpty() && node.anyChild == null) {
+    if (node.isLeaf()) {
       return node.open;
     }
     int slash = path.indexOf('/', at + 1);
     int end = slash < 0 ? path.length() : slash;
-    Node<T> child = node.children.get(path.substring(at + 1, end));
+    String segment = path.substring(at + 1, end);
+    Node<T> child = node.children.get(segment);
     List<T> found = child == null ? List.of() : walk(child, path, end);
-    if (node.anyChild != null) {
-      found = join(found, walk(node.anyChild, path, end));
+    for (Wildcard<T> wildcard : node.wildcards) {
+      if (wildcard.glob.matches(segment)) {
+        found = join(found, walk(wildcard.node, path, end));
+      }
     }
     return join(found, node.open);
   }

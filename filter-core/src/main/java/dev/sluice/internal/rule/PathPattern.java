@@ -1,14 +1,18 @@
 package dev.sluice.internal.rule;
 
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pattern for paths: {@code /login}, {@code /api/*}, {@code /users/{id}} or {@code *.css}.
+ * A pattern for paths: {@code /login}, {@code /api/*}, {@code /users/{id}} or {@code *.css}. A star
+ * within a segment, as in {@code /sitemap*.xml}, stays within it.
  *
- * @param segments the fixed part; one in braces matches any one segment
+ * @param segments the fixed part; one in braces matches any one segment, and one with a star is a
+ *     {@link Glob}
  * @param open whether anything may follow the segments
  * @param extension the ending, with its dot, of a pattern such as {@code *.css}
  */
@@ -53,7 +57,19 @@ public record PathPattern(List<String> segments, boolean open, @Nullable String 
           text,
           "rules see only the path; leave out ?, ;, # and \\, and put commas between patterns");
     }
-    List<String> written = Paths.segments(text);
+    if (text.length() > 1 && text.endsWith("/")) {
+      String bare = Paths.tidy(text);
+      throw fault(
+          text,
+          bare.endsWith("*") || bare.equals("/")
+              ? "did you mean " + bare + "?"
+              : "did you mean "
+                  + bare
+                  + "/*, with all that is below it? For the one path, write "
+                  + bare);
+    }
+    // Text copied from a Mac's file names has its accents apart; a browser sends them composed.
+    List<String> written = Paths.segments(Normalizer.normalize(text, Normalizer.Form.NFC));
     boolean open = !written.isEmpty() && written.get(written.size() - 1).matches("\\*\\*?");
     if (written.size() > MAX_SEGMENTS) {
       throw fault(text, "a pattern has at most " + MAX_SEGMENTS + " segments");
@@ -70,19 +86,34 @@ public record PathPattern(List<String> segments, boolean open, @Nullable String 
       return written;
     }
     String segment = Paths.fromRaw(written).substring(1);
-    if (written.contains("*")) {
-      throw fault(pattern, "* stands only as in /api/* or *.css; for any one segment write {name}");
-    }
     if (written.startsWith(":")) {
       throw fault(pattern, "write a variable as {" + written.substring(1) + "}, or a colon as %3A");
     }
     if (segment.contains("{") || segment.contains("}")) {
       throw fault(pattern, "a variable is a whole segment with no expression, as in /users/{id}");
     }
+    if (written.contains("**")) {
+      throw fault(
+          pattern,
+          "** stands only at the end, as in /api/**; elsewhere * stays within one segment");
+    }
+    if (segment.contains("*") && !written.contains("*")) {
+      throw fault(pattern, "a star cannot be escaped; write *, which matches a star too");
+    }
+    if (isRegularExpression(written)) {
+      throw fault(
+          pattern, "a pattern is no regular expression; write * alone for any text, as in /api/*");
+    }
     if (segment.equals(".") || segment.equals("..")) {
       throw fault(pattern, "write the path without . or ..");
     }
     return segment;
+  }
+
+  private static boolean isRegularExpression(String segment) {
+    return segment.equals(".*")
+        || segment.equals(".+")
+        || Stream.of(".*)", ".+)", ".*$", "]*", "]+").anyMatch(segment::contains);
   }
 
   static boolean isVariable(String segment) {

@@ -94,10 +94,15 @@ class ConfigurationTest {
           path = /u/:id                       => write a variable as {id}
           burst = 20                          => limit = 10/s burst 20
           headers = false                     => or none
-          path = /api*                        => * stands only as in
-          path = /a/*/b                       => write {name}
+          path = /**/b                        => ** stands only at the end
+          path = /api/.*                      => no regular expression
+          path = /v[0-9]+/users               => no regular expression
+          path = /a%2Ab                       => a star cannot be escaped
+          path = /api/                        => did you mean /api/*, with all that is below it? For the one path, write /api
+          exclude = /static/                  => did you mean /static/*,
+          path = /api/*/                      => did you mean /api/*?
           path = /a?x=1                       => rules see only the path
-          path = /u/{id:.*}                   => * stands only as in
+          path = /u/{id:.*}                   => a variable is a whole segment
           path = /j_security_check            => before any filter
           path =                              => or none for a rule
           methods = PSOT                      => did you mean POST?
@@ -120,7 +125,7 @@ class ConfigurationTest {
           ipv6-prefix = 129                   => from 1 to 128
           client-ip-header = A, B             => is no header or cookie name
           refusal.status = 200                => from 400 to 599
-          refusal.content-type = a/b\\nX: y   => write a media type
+          refusal.content-type = a/b\\u000aX:y => write a media type
           cors-origins = example.com          => is no origin
           max-memory = 128                    => from 64KB
           zone = Europe/Berln                 => did you mean Europe/Berlin?
