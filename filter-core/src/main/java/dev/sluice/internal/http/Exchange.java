@@ -124,6 +124,7 @@ public abstract class Exchange implements Subject, Proxies.Headers {
   }
 
   /** Says which configuration's proxies to find the client by. */
+  @SuppressWarnings("ReferenceEquality") // Comparing long lists of proxies would cost more.
   final void seeThrough(Proxies proxies) {
     if (this.proxies != proxies) {
       this.proxies = proxies;

@@ -71,7 +71,8 @@ public final class AddressSet {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof AddressSet set && hash == set.hash && families.equals(set.families);
+    return this == other
+        || (other instanceof AddressSet set && hash == set.hash && families.equals(set.families));
   }
 
   @Override
