@@ -43,7 +43,7 @@
             </goals>
             <configuration>
               <includes>
-                <include>dev/sluice/internal/store/StoreContract*</include>
+                <include>dev/sluice/internal/store/*Contract*</include>
               </includes>
             </configuration>
           </execution>

@@ -6,6 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +29,12 @@ public final class Charge implements Decision {
   private long maxDelayNanos = Long.MAX_VALUE;
 
   // A key's fields, so that the key itself need not reach the heap.
-  private final Key.Kind kind;
-  private final Object identity;
-  private final @Nullable String owner;
+  private Key.Kind kind;
+  private Object identity;
+  private @Nullable String owner;
+
+  private @Nullable Guard guard;
+  private boolean addressStoodIn;
 
   private @Nullable Limit deciding;
   private long remaining = Long.MAX_VALUE;
@@ -173,6 +177,40 @@ public final class Charge implements Decision {
     return new Key(kind, identity, owner);
   }
 
+  /**
+   * Marks the key as one that a client could invent. One address may then bring the rule only so
+   * many new keys at a time, and {@linkplain #addressStoodIn stands in} for further ones.
+   *
+   * @param address gives null for a client that is left alone. It is called only while the charge
+   *     is being decided, and in memory only for a key that has no count
+   */
+  public void guard(int keysPerAddress, Supplier<@Nullable Key> address) {
+    guard = new Guard(keysPerAddress, address);
+  }
+
+  public @Nullable Guard guard() {
+    return guard;
+  }
+
+  /** Whether the charge has a guard that {@linkplain Guard#holdsBack holds its stage back}. */
+  public boolean heldBack() {
+    return guard != null && guard.holdsBack();
+  }
+
+  /** Puts the client's address in place of a new key that it has no place for. */
+  public void standIn(Key address) {
+    kind = address.kind();
+    identity = address.identity();
+    owner = address.owner();
+    guard = null;
+    addressStoodIn = true;
+  }
+
+  /** Whether {@link #key} is now the client's address, because that brought too many new keys. */
+  public boolean addressStoodIn() {
+    return addressStoodIn;
+  }
+
   /** Promises a call of {@link #refund} or {@link #keep}. A lockout then starts at the keep. */
   public void settleLater() {
     settledLater = true;
@@ -240,6 +278,9 @@ public final class Charge implements Decision {
     Store store = takenBy;
     if (store != null && REFUNDED.compareAndSet(this, false, true)) {
       store.refund(this);
+      if (guard != null) {
+        guard.refunded();
+      }
     }
   }
 

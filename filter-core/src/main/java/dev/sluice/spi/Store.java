@@ -15,7 +15,8 @@ import java.util.List;
 public interface Store extends AutoCloseable {
   /**
    * Answers each charge, and takes either all the enforced ones or none. A dry run is taken if the
-   * enforced ones are and it fits. No two charges are for the same rule.
+   * enforced ones are and it fits. No two charges are for the same rule. A charge may have a {@link
+   * Guard}, which asks two more things of a store.
    */
   void charge(List<Charge> charges);
 

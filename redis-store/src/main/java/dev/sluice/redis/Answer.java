@@ -2,13 +2,14 @@ package dev.sluice.redis;
 
 import dev.sluice.Algorithm;
 import dev.sluice.spi.Charge;
+import dev.sluice.spi.Guard;
 import dev.sluice.spi.Limit;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What the script said of one charge at {@code decidedAt}, with all times in nanoseconds. */
-record Answer(long decidedAt, List<Reading> readings, long lockedFor) {
+record Answer(long decidedAt, List<Reading> readings, long lockedFor, boolean newKey) {
   /** One limit's part, in the terms of {@link Charge}. */
   record Reading(long remaining, long waitNanos, long reset, long next, long turn) {}
 
@@ -19,7 +20,8 @@ record Answer(long decidedAt, List<Reading> readings, long lockedFor) {
       long remaining = (long) reply.getDouble();
       readings.add(new Reading(remaining, time(reply), time(reply), time(reply), time(reply)));
     }
-    return new Answer(now, readings, item.charge.policy().lockoutNanos() > 0 ? time(reply) : 0);
+    long lockedFor = item.charge.policy().lockoutNanos() > 0 ? time(reply) : 0;
+    return new Answer(now, readings, lockedFor, item.guard != 0 && reply.get() != 0);
   }
 
   private static long time(ByteBuffer reply) {
@@ -29,6 +31,10 @@ record Answer(long decidedAt, List<Reading> readings, long lockedFor) {
   void applyTo(Charge charge, List<Limit> limits, long age) {
     charge.clearAnswer();
     charge.markDecided(decidedAt + age);
+    Guard guard = charge.guard();
+    if (guard != null) {
+      guard.answer(newKey, readings.stream().mapToLong(Reading::reset).reduce(0, Math::max));
+    }
     answer(charge, limits, age, -1);
     if (lockedFor > 0) {
       charge.lockedFor(less(lockedFor, age));

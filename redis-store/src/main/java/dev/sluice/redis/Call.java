@@ -33,7 +33,7 @@ record Call(Action action, List<Item> items, int slot, long deadline) {
     }
   }
 
-  private static final int ITEM_BYTES = 4 + 4 * Double.BYTES + Integer.BYTES;
+  private static final int ITEM_BYTES = 5 + 4 * Double.BYTES + Integer.BYTES;
 
   static Call empty(long deadline) {
     return new Call(Action.LOOK, List.of(), 0, deadline);
@@ -66,6 +66,7 @@ record Call(Action action, List<Item> items, int slot, long deadline) {
           .put(flag(i == items.size() - 1))
           .put(flag(charge.settledLater()))
           .put(flag(item.hasPardon))
+          .put(item.guard)
           .putDouble((double) charge.cost())
           .putDouble((double) Micros.down(charge.maxDelayNanos()))
           .putDouble((double) Micros.down(charge.decidedAt()))

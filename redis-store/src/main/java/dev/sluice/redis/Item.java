@@ -1,6 +1,7 @@
 package dev.sluice.redis;
 
 import dev.sluice.spi.Charge;
+import dev.sluice.spi.Guard;
 import dev.sluice.spi.Key;
 import dev.sluice.spi.Limit;
 import java.util.ArrayList;
@@ -20,12 +21,17 @@ final class Item {
 
   final boolean hasPardon;
 
+  /** For the script: 0 with no guard, 2 to be taken only if the key has a count, or else 1. */
+  final byte guard;
+
   private @Nullable Answer answer;
 
   /** A reset {@code pardons} the keys that this one owns. */
   Item(Charge charge, EncodedPolicy terms, KeyNames names, boolean pardons) {
     this.charge = charge;
     this.terms = terms;
+    Guard asked = charge.guard();
+    guard = (byte) (asked == null ? 0 : asked.onlyIfCounted() ? 2 : 1);
     Key key = charge.key();
     boolean locks = charge.policy().lockoutNanos() > 0;
     String owner = locks ? key.owner() : null;

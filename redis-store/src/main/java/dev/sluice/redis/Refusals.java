@@ -74,7 +74,7 @@ final class Refusals {
     long life = longestNanos;
     for (Item item : items) {
       Answer answer = item.answer();
-      if (answer == null || item.charge.settledLater()) {
+      if (answer == null || answer.newKey() || item.charge.settledLater()) {
         return;
       }
       boolean refused = item.charge.refused();

@@ -10,6 +10,7 @@ local pack, unpack, call = struct.pack, struct.unpack, redis.call
 
 local CHARGE, CHECK, LOOK, UNDO, REFUND, KEEP, RESET = 0, 1, 2, 3, 4, 5, 6
 local WINDOW, TOKEN, LEAKY, QUOTA = 0, 1, 2, 3
+local UNGUARDED, ONLY_IF_COUNTED = 0, 2
 local NEVER = math.huge
 local HEAD, HEAD_BYTES = '>dddd', 32
 local SLICE, SLICE_BYTES = '>dI4', 12
@@ -384,6 +385,19 @@ local function check(charge, mayLock)
   return wait == 0 and locked == 0
 end
 
+-- Tells a guard whether its key is new, and returns whether that holds the stage back.
+local function heldBack(charge)
+  if charge.guard == UNGUARDED then
+    return false
+  end
+  local new = true
+  for i = 1, #charge.policy + (charge.policy.lockout > 0 and 1 or 0) do
+    new = new and now >= stateOf(charge, i).expiry
+  end
+  replies[#replies + 1] = new and '\1' or '\0'
+  return new and charge.guard == ONLY_IF_COUNTED
+end
+
 local function refund(charge)
   local recent = false
   for i, meter in ipairs(charge.policy) do
@@ -426,7 +440,7 @@ local function run(action, charges)
     end
     if action <= UNDO then
       charge.fits = check(charge, action < LOOK)
-      allowed = allowed and (charge.fits or charge.policy.dryRun)
+      allowed = not heldBack(charge) and allowed and (charge.fits or charge.policy.dryRun)
     end
   end
   for _, charge in ipairs(charges) do
@@ -440,11 +454,12 @@ end
 
 local base, charges = 0, nil
 while cursor < #request do
-  local action, last, settledLater, owned, cost, patience, takenAt, queueEnd, terms
-  action, last, settledLater, owned, cost, patience, takenAt, queueEnd, terms, cursor =
-    unpack('>BBBBddddI4c0', request, cursor)
+  local action, last, settledLater, owned, guard, cost, patience, takenAt, queueEnd, terms
+  action, last, settledLater, owned, guard, cost, patience, takenAt, queueEnd, terms, cursor =
+    unpack('>BBBBBddddI4c0', request, cursor)
   local policy = policies[terms] or readPolicy(terms)
-  if action == CHARGE and last == 1 and not charges and #policy == 1 and policy.lockout == 0 then
+  if action == CHARGE and last == 1 and not charges and #policy == 1 and policy.lockout == 0
+    and guard == UNGUARDED then
     -- One counter is all or nothing by itself, so it is checked and taken in one step.
     base = base + 1
     local meter = policy[1]
@@ -454,7 +469,8 @@ while cursor < #request do
   else
     charges = charges or {}
     charges[#charges + 1] = {policy = policy, base = base, settledLater = settledLater == 1,
-      owned = owned == 1, cost = cost, patience = patience, takenAt = takenAt, queueEnd = queueEnd}
+      owned = owned == 1, cost = cost, patience = patience, takenAt = takenAt, queueEnd = queueEnd,
+      guard = guard}
     base = base + #policy + (policy.lockout > 0 and 1 or 0) + owned
     if last == 1 then
       run(action, charges)

@@ -6,13 +6,31 @@ import org.jspecify.annotations.Nullable;
  * A queue of slices, oldest first, in one {@code int[]}: head, size, then three ints a slice (the
  * time of its latest hit, and its hits). A bare array keeps a key with few slices small.
  */
-final class Ring {
+public final class Ring {
   private static final int HEAD = 0;
   private static final int SIZE = 1;
   private static final int HEADER = 2;
   private static final int WIDTH = 3;
 
   private Ring() {}
+
+  /** Each slice's time and hits by turns, whatever the layout. No ring has no slices. */
+  public static long[] toPairs(int @Nullable [] ring) {
+    long[] pairs = new long[ring == null ? 0 : 2 * size(ring)];
+    for (int i = 0; ring != null && i < size(ring); i++) {
+      pairs[2 * i] = time(ring, i);
+      pairs[2 * i + 1] = hits(ring, i);
+    }
+    return pairs;
+  }
+
+  public static int @Nullable [] ofPairs(long[] pairs) {
+    int[] ring = null;
+    for (int at = 0; at < pairs.length; at += 2) {
+      ring = push(ring, pairs[at], pairs[at + 1], pairs.length / 2);
+    }
+    return ring;
+  }
 
   static int size(int[] ring) {
     return ring[SIZE];

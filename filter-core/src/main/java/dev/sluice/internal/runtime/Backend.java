@@ -3,6 +3,7 @@ package dev.sluice.internal.runtime;
 import dev.sluice.internal.rule.Rule;
 import dev.sluice.internal.rule.RuleSet;
 import dev.sluice.internal.store.FallbackStore;
+import dev.sluice.internal.store.KeyGuard;
 import dev.sluice.internal.store.MemoryStore;
 import dev.sluice.spi.Store;
 import dev.sluice.spi.StoreSettings;
@@ -23,7 +24,7 @@ final class Backend {
   Backend(StoreSettings settings) {
     this.settings = settings;
     this.local = new MemoryStore(settings.maxBytes(), settings.clock());
-    this.store = FallbackStore.open(settings, local);
+    this.store = new KeyGuard(FallbackStore.open(settings, local), settings.shared(), local);
   }
 
   /** Equal for backends in which rules of one name share their counters. */

@@ -10,7 +10,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/** Tells whose keys the memory store holds and evicts, by a 16-bit tag in each slot. */
+/** Tells whose keys the memory store holds and evicts, by a tag in each slot. */
 public final class Census {
   /**
    * One rule's share of the table.
@@ -21,12 +21,19 @@ public final class Census {
   public record Share(long liveKeys, long evictions) {}
 
   // The low bit of a tag marks the one counter that stands for its key; the rest number the rule.
-  private static final int MAX_RULES = 1 << 15;
+  static final int TAG_BITS = 12;
+
+  // Further rules share the last number, and so one share of the memory.
+  private static final int MAX_RULES = 1 << (TAG_BITS - 1);
 
   private final Map<String, Integer> numbers = new ConcurrentHashMap<>();
   private final List<LongAdder> evictions = new CopyOnWriteArrayList<>();
 
   Census() {}
+
+  static int ruleOf(int tag) {
+    return tag >>> 1;
+  }
 
   @SuppressWarnings("ReferenceEquality") // The meter is one of the policy's own.
   int tag(Policy policy, @Nullable Meter meter) {
@@ -44,7 +51,7 @@ public final class Census {
   }
 
   void countEviction(int tag) {
-    evictions.get(tag >>> 1).increment();
+    evictions.get(ruleOf(tag)).increment();
   }
 
   /** Reads every slot, one stripe at a time. */
@@ -55,7 +62,7 @@ public final class Census {
       try {
         for (int slot = 0; slot < stripe.capacity(); slot++) {
           if (stripe.expiryAt(slot) > now) {
-            live[stripe.tagAt(slot) >>> 1] += stripe.tagAt(slot) & 1;
+            live[ruleOf(stripe.tagAt(slot))] += stripe.tagAt(slot) & 1;
           }
         }
       } finally {

@@ -61,7 +61,8 @@ final class Counters {
       boolean found = stripe.seek(key);
       meter.decide(stripe, now, charge, true);
       if (charge.fits()) {
-        stripe.save(key, found, Stripe.heat(stripe.used(), meter.capacity()), policy, meter, now);
+        int heat = Stripe.heat(stripe.used(), meter.capacity()) | (found ? Stripe.RETURNED : 0);
+        stripe.save(key, found, heat, policy, meter, now);
       } else if (found) {
         stripe.setHeat(Stripe.HOTTEST);
       }
@@ -97,6 +98,16 @@ final class Counters {
         return;
       }
     }
+  }
+
+  /** Whether a key has used any of a policy's limits, or is locked out. */
+  static boolean hasCount(Stripe stripe, long hash, Policy policy, long now) {
+    for (int i = 0; i < policy.limits().size(); i++) {
+      if (stripe.seek(counter(hash, meter(policy, i))) && now < stripe.expiry()) {
+        return true;
+      }
+    }
+    return policy.lockoutNanos() > 0 && stripe.seek(lockout(hash)) && now < stripe.expiry();
   }
 
   static void clear(Stripe stripe, long hash, Policy policy) {
@@ -142,12 +153,11 @@ final class Counters {
     return (Meter) policy.limits().get(index);
   }
 
-  // The low bit is set because 0 marks an empty slot.
   private static long counter(long hash, Meter meter) {
-    return (hash ^ meter.counterId()) | 1;
+    return KeyHash.slot(hash, meter.counterId());
   }
 
   private static long lockout(long hash) {
-    return (hash ^ LOCKOUT) | 1;
+    return KeyHash.slot(hash, LOCKOUT);
   }
 }

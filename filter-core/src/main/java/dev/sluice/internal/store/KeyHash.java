@@ -12,6 +12,9 @@ import java.util.Random;
 /**
  * SipHash-1-3 under a secret seed, so that a client can neither aim at a slot nor collide with
  * another's key. The message is eight bytes of scope and then the key.
+ *
+ * <p>A hash's top 11 bits pick the stripe, and the next 25 the slot. Each of a key's states changes
+ * only the low 28, so they lie side by side.
  */
 public final class KeyHash {
   // Mixed into the scope, so that keys that are encoded differently cannot spell one message.
@@ -20,6 +23,10 @@ public final class KeyHash {
 
   // Beyond so many letters, copying the text out as bytes is quicker than reading it in place.
   private static final int SHORT = 64;
+
+  static final int STRIPE_BITS = 11;
+  private static final int STATE_BITS = 28;
+  private static final int HOME_BITS = Long.SIZE - STRIPE_BITS - STATE_BITS;
 
   private final long seed0;
   private final long seed1;
@@ -31,6 +38,28 @@ public final class KeyHash {
   KeyHash(long seed0, long seed1) {
     this.seed0 = seed0;
     this.seed1 = seed1;
+  }
+
+  /**
+   * What the table knows one of a key's states by. The low bit is set, as 0 marks an empty slot.
+   */
+  static long slot(long hash, long stateId) {
+    return (hash ^ (stateId & ((1L << STATE_BITS) - 1))) | 1;
+  }
+
+  /** Whether two hashes or slots are of one key. Two keys pass for one once in 2^36. */
+  static boolean ofOneKey(long one, long other) {
+    return (one ^ other) >>> STATE_BITS == 0;
+  }
+
+  /** Picks one of a power of two of stripes. */
+  static int stripe(long hash, int stripes) {
+    return (int) (hash >>> (Long.SIZE - STRIPE_BITS)) & (stripes - 1);
+  }
+
+  /** Picks one of any number of slots. */
+  static int home(long hash, int slots) {
+    return (int) ((((hash >>> STATE_BITS) & ((1L << HOME_BITS) - 1)) * slots) >>> HOME_BITS);
   }
 
   /** Hashes a charge's rule and key. */

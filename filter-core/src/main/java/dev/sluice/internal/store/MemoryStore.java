@@ -1,6 +1,7 @@
 package dev.sluice.internal.store;
 
 import dev.sluice.spi.Charge;
+import dev.sluice.spi.Guard;
 import dev.sluice.spi.Key;
 import dev.sluice.spi.Policy;
 import dev.sluice.spi.Store;
@@ -30,7 +31,7 @@ public final class MemoryStore implements Store {
   private static final long STRIPE_BYTES = 256L << 10;
 
   // G1 gives an array of over 1/4096 of the heap whole regions, which can double what it costs.
-  private static final int MAX_STRIPES = 2_048;
+  private static final int MAX_STRIPES = 1 << KeyHash.STRIPE_BITS;
 
   private static final long SWEEP_ALL_NANOS = TimeUnit.SECONDS.toNanos(30);
   private static final Key.Kind PARDON = Key.Kind.of("pardon");
@@ -41,6 +42,7 @@ public final class MemoryStore implements Store {
   private final Census census = new Census();
   private final AtomicLong nextSweep = new AtomicLong();
   private final AtomicLong sweeps = new AtomicLong();
+  private final LongAdder givebacks = new LongAdder();
 
   /** Creates a store on the given clock, or else on the system's. */
   public MemoryStore(long maxBytes, @Nullable LongSupplier clock) {
@@ -91,7 +93,9 @@ public final class MemoryStore implements Store {
     stripe.lock();
     try {
       now = clock.getAsLong();
-      take(stripe, hash, charge, now);
+      if (!heldBack(stripe, hash, charge, now)) {
+        take(stripe, hash, charge, now);
+      }
     } finally {
       stripe.unlock();
     }
@@ -128,6 +132,7 @@ public final class MemoryStore implements Store {
       for (int i = 0; i < count; i++) {
         Charge charge = charges.get(i);
         charge.markDecided(now);
+        allowed &= !heldBack(stripeOf(hashes[i]), hashes[i], charge, now);
         Counters.check(stripeOf(hashes[i]), hashes[i], pardons[i], charge, now, false);
         allowed &= charge.allowed();
       }
@@ -146,6 +151,15 @@ public final class MemoryStore implements Store {
     sweepIfDue(now);
   }
 
+  /** Tells a guard whether its key is new, and returns whether that holds the stage back. */
+  private static boolean heldBack(Stripe stripe, long hash, Charge charge, long now) {
+    Guard guard = charge.guard();
+    if (guard != null) {
+      guard.answer(!Counters.hasCount(stripe, hash, charge.policy(), now), 0);
+    }
+    return charge.heldBack();
+  }
+
   private void take(Stripe stripe, long hash, Charge charge, long now) {
     charge.markDecided(now);
     Counters.take(stripe, hash, charge, now);
@@ -161,13 +175,15 @@ public final class MemoryStore implements Store {
         keyHash.of(charge),
         (stripe, hash, now) -> {
           charge.markDecided(now);
+          heldBack(stripe, hash, charge, now);
           Counters.check(stripe, hash, pardon, charge, now, true);
         });
   }
 
   @Override
   public void refund(Charge charge) {
-    locked(keyHash.of(charge), (stripe, hash, now) -> Counters.refund(stripe, hash, charge, now));
+    givingBack(
+        keyHash.of(charge), (stripe, hash, now) -> Counters.refund(stripe, hash, charge, now));
   }
 
   @Override
@@ -180,7 +196,7 @@ public final class MemoryStore implements Store {
 
   @Override
   public void reset(Policy policy, Key key) {
-    locked(
+    givingBack(
         keyHash.of(policy, key.kind(), key.identity()),
         (stripe, hash, now) -> Counters.clear(stripe, hash, policy));
     if (policy.lockoutNanos() > 0) {
@@ -219,8 +235,8 @@ public final class MemoryStore implements Store {
   /** The bytes that the counters hold. */
   public long bytes() {
     LongAdder bytes = new LongAdder();
-    for (int i = 0; i < stripes.length; i++) {
-      locked((long) i << 1, (stripe, hash, now) -> bytes.add(stripe.bytes()));
+    for (Stripe each : stripes) {
+      locked(each, 0, (stripe, _, _) -> bytes.add(stripe.bytes()));
     }
     return bytes.sum();
   }
@@ -241,17 +257,46 @@ public final class MemoryStore implements Store {
       long turn = Math.max(due, now - SWEEP_ALL_NANOS) / step;
       if (nextSweep.compareAndSet(due, (turn + 1) * step)) {
         // By count, not by the clock, or a steady trickle would always meet the same stripes.
-        locked(sweeps.getAndIncrement() << 1, (stripe, hash, at) -> stripe.sweep(at));
+        Stripe next = stripes[(int) (sweeps.getAndIncrement() % stripes.length)];
+        locked(next, 0, (stripe, _, at) -> stripe.sweep(at));
       }
     }
   }
 
-  private interface Work {
+  KeyHash keyHash() {
+    return keyHash;
+  }
+
+  /** When all of a key's states will have expired, under whichever plans it was charged. */
+  long wholeAt(long hash) {
+    Stripe stripe = stripeOf(hash);
+    stripe.lock();
+    try {
+      return stripe.wholeAt(hash);
+    } finally {
+      stripe.unlock();
+    }
+  }
+
+  /** Counts the calls that may have made a key whole ahead of its time. */
+  long givebacks() {
+    return givebacks.sum();
+  }
+
+  void givingBack(long hash, Work work) {
+    locked(hash, work);
+    givebacks.increment();
+  }
+
+  interface Work {
     void run(Stripe stripe, long hash, long now);
   }
 
-  private void locked(long hash, Work work) {
-    Stripe stripe = stripeOf(hash);
+  void locked(long hash, Work work) {
+    locked(stripeOf(hash), hash, work);
+  }
+
+  private void locked(Stripe stripe, long hash, Work work) {
     stripe.lock();
     try {
       work.run(stripe, hash, clock.getAsLong());
@@ -265,6 +310,6 @@ public final class MemoryStore implements Store {
   }
 
   private int indexOf(long hash) {
-    return (int) (hash >>> 1) & (stripes.length - 1);
+    return KeyHash.stripe(hash, stripes.length);
   }
 }

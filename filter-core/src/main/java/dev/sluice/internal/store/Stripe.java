@@ -9,15 +9,18 @@ import org.jspecify.annotations.Nullable;
  * A table with a budget: it decides when to grow, when to shrink and whom to forget.
  *
  * <p>It grows by a quarter at a time, so the load stays between 0.64 and 0.8 and a key never costs
- * more than 64 bytes. At its budget, the victim is the best of a small random sample. In strict
- * order newcomers would only evict each other, and so go unlimited.
+ * more than 64 bytes. At its budget, {@link Shares} says which group gives way, and the victim is
+ * the least worth of a small random sample of it.
  */
 @SuppressWarnings("serial") // Never serialized.
 final class Stripe extends Table {
-  /** The heat of a key that is being refused or is locked out. */
-  static final int HOTTEST = 0xffff;
-
   private static final int SAMPLE = 6;
+
+  // The sample grows to this while all in it are refused or locked out.
+  private static final int LARGEST_SAMPLE = 48;
+
+  private static final int ANY_GROUP = -1;
+  private static final int ALL_USED = RETURNED - 2;
 
   private final long budgetBytes;
   private final Census census;
@@ -27,19 +30,27 @@ final class Stripe extends Table {
     this.census = census;
   }
 
-  /** The heat of a share of a limit. A float's top bits keep the order of very small shares too. */
+  /** The heat of a part of a limit: four steps for each doubling, read from a float's top bits. */
   static int heat(long used, long capacity) {
-    return Float.floatToRawIntBits((float) used / capacity) >>> 15;
+    int steps = Float.floatToRawIntBits((float) used / capacity) - Float.floatToRawIntBits(1);
+    return Math.max(0, Math.min(ALL_USED, ALL_USED + (steps >> 21)));
   }
 
   /** Keeps the state just written at the cursor. The cursor means nothing afterwards. */
   void save(long key, boolean found, int heat, Policy policy, @Nullable Meter meter, long now) {
-    setHeat(heat);
-    if (!found) {
-      occupy(key, census.tag(policy, meter));
-      if (size() * 5L > capacity() * 4L) {
-        makeRoom(key, now);
-      }
+    if (found) {
+      setHeat(heat);
+      trim(key, now);
+    } else {
+      add(key, census.tag(policy, meter), heat, now);
+    }
+  }
+
+  /** Keeps the state just written at the empty slot where {@link #seek} stopped. */
+  void add(long key, int tag, int heat, long now) {
+    occupy(key, tag, heat);
+    if (size() * 5L > capacity() * 4L) {
+      makeRoom(key, now);
     }
     trim(key, now);
   }
@@ -95,25 +106,10 @@ final class Stripe extends Table {
     return keyAt(slot) != 0 & expiryAt(slot) <= now;
   }
 
-  /** Neighbouring slots are a random sample, because the hash is secret. */
   private void evict(long spared, long now) {
-    // Starting at an empty slot would favour keys that follow a gap, and long runs would only grow.
-    int slot;
-    do {
-      slot = ThreadLocalRandom.current().nextInt(capacity());
-    } while (keyAt(slot) == 0);
-    int victim = slot;
-    long lowest = Long.MAX_VALUE;
-    for (int seen = 0; seen < SAMPLE; slot = after(slot)) {
-      long key = keyAt(slot);
-      if (key != 0 && key != spared) {
-        seen++;
-        long worth = worth(slot, now);
-        if (worth < lowest) {
-          lowest = worth;
-          victim = slot;
-        }
-      }
+    int victim = sample(shares.groupToGiveWay(), spared, now);
+    if (victim < 0) {
+      victim = sample(ANY_GROUP, spared, now);
     }
     if (expiryAt(victim) > now) {
       census.countEviction(tagAt(victim));
@@ -121,9 +117,44 @@ final class Stripe extends Table {
     removeAt(victim);
   }
 
-  /** Recovered keys are worth least, then the coolest, and of those the first to recover. */
+  /**
+   * Returns the slot to give up for a group, or -1. A recovered state of any group will do.
+   * Neighbouring keys are a random sample, because the hash is secret.
+   */
+  private int sample(int group, long spared, long now) {
+    // Starting at an empty slot would favour keys that follow a gap, and long runs would only grow.
+    int slot;
+    do {
+      slot = ThreadLocalRandom.current().nextInt(capacity());
+    } while (keyAt(slot) == 0);
+    int victim = -1;
+    long lowest = Long.MAX_VALUE;
+    long previous = 0;
+    int wanted = SAMPLE;
+    for (int seen = 0, left = capacity(); seen < wanted && left > 0; slot = after(slot), left--) {
+      long key = keyAt(slot);
+      if (key == 0 || key == spared) {
+        continue;
+      }
+      if (expiryAt(slot) <= now) {
+        return slot;
+      }
+      if (group == ANY_GROUP || (groupAt(slot) == group && !KeyHash.ofOneKey(key, spared))) {
+        seen += KeyHash.ofOneKey(key, previous) ? 0 : 1;
+        previous = key;
+        long worth = worth(slot, now);
+        if (worth < lowest) {
+          lowest = worth;
+          victim = slot;
+          wanted = heatAt(slot) == HOTTEST ? LARGEST_SAMPLE : SAMPLE;
+        }
+      }
+    }
+    return victim;
+  }
+
+  /** The coolest is worth least, and of those the first to recover. */
   private long worth(int slot, long now) {
-    long life = expiryAt(slot) - now;
-    return life <= 0 ? 0 : ((long) heatAt(slot) << 46) + (life >>> 17) + 1;
+    return ((long) heatAt(slot) << 55) + ((expiryAt(slot) - now) >>> 8);
   }
 }

@@ -16,15 +16,29 @@ class Table extends Mutex implements State {
   // Every probe ends at an empty slot. With fewer, one key over a load of 0.8 would fill the last.
   static final int MIN_CAPACITY = 8;
 
+  /** The bit of a heat that marks a key that has come more than once. */
+  static final int RETURNED = 0x40;
+
+  /** The heat of a key that is being refused or is locked out. */
+  static final int HOTTEST = 0x7f;
+
   private static final int EXPIRY = 1;
   private static final int TIME = 2;
   private static final int EXTRA = 3;
   private static final int PACKED = 4;
   private static final int WIDTH = 5;
-  private static final long USED_BITS = 0xffff_ffffL;
+  private static final int TAG_SHIFT = 43;
+  private static final int HEAT_SHIFT = TAG_SHIFT + Census.TAG_BITS;
+  private static final long USED_BITS = (1L << TAG_SHIFT) - 1;
+
+  // What a key costs its rule's share: its slot, and its part of the empty ones.
+  private static final int KEY_BYTES = 50;
+
   private static final long[] NO_SLOTS = {};
   private static final int ARRAY_HEADER_BYTES = 16;
   private static final int REFERENCE_BYTES = 4;
+
+  final Shares shares = new Shares();
 
   private long[] slots = NO_SLOTS;
   private int @Nullable [] @Nullable [] rings;
@@ -63,16 +77,38 @@ class Table extends Mutex implements State {
     return words[at] != 0;
   }
 
-  /** Makes the empty slot at the cursor the key's own. */
-  final void occupy(long key, int tag) {
-    slots[cursor] = key;
-    slots[cursor + PACKED] |= (long) tag << 32;
-    size++;
+  /** The latest expiry among all the states of a key, which lie in one run of slots; or 0. */
+  final long wholeAt(long hash) {
+    long latest = 0;
+    for (int slot = home(hash); size > 0 && keyAt(slot) != 0; slot = after(slot)) {
+      if (KeyHash.ofOneKey(keyAt(slot), hash)) {
+        latest = Math.max(latest, expiryAt(slot));
+      }
+    }
+    return latest;
   }
 
-  /** Sets how much the state at the cursor deserves to stay, in 16 bits. */
+  /** Makes the empty slot at the cursor the key's own. */
+  final void occupy(long key, int tag, int heat) {
+    slots[cursor] = key;
+    slots[cursor + PACKED] |= ((long) tag << TAG_SHIFT) | ((long) heat << HEAT_SHIFT);
+    size++;
+    weigh(KEY_BYTES + bytesOf(ring()));
+  }
+
+  /** Sets how much the state at the cursor deserves to stay. One that has returned stays so. */
   final void setHeat(int heat) {
-    slots[cursor + PACKED] = (slots[cursor + PACKED] & 0xffff_ffff_ffffL) | ((long) heat << 48);
+    long packed = slots[cursor + PACKED];
+    int old = (int) (packed >>> HEAT_SHIFT) & HOTTEST;
+    int change = old ^ (heat | (old & RETURNED));
+    if (change != 0) {
+      int oldGroup = groupAt(cursor / WIDTH);
+      slots[cursor + PACKED] = packed ^ ((long) change << HEAT_SHIFT);
+      if ((change & RETURNED) != 0) {
+        shares.add(oldGroup, -(KEY_BYTES + bytesOf(ring())));
+        weigh(KEY_BYTES + bytesOf(ring()));
+      }
+    }
   }
 
   final long keyAt(int slot) {
@@ -84,11 +120,15 @@ class Table extends Mutex implements State {
   }
 
   final int heatAt(int slot) {
-    return (int) (slots[slot * WIDTH + PACKED] >>> 48);
+    return (int) (slots[slot * WIDTH + PACKED] >>> HEAT_SHIFT) & HOTTEST;
   }
 
   final int tagAt(int slot) {
-    return (int) (slots[slot * WIDTH + PACKED] >>> 32) & 0xffff;
+    return (int) (slots[slot * WIDTH + PACKED] >>> TAG_SHIFT) & ((1 << Census.TAG_BITS) - 1);
+  }
+
+  final int groupAt(int slot) {
+    return Shares.group(Census.ruleOf(tagAt(slot)), heatAt(slot) >= RETURNED);
   }
 
   final void remove(long key) {
@@ -101,6 +141,7 @@ class Table extends Mutex implements State {
   final void removeAt(int slot) {
     cursor = slot * WIDTH;
     setRing(null);
+    weigh(-KEY_BYTES);
     int hole = slot;
     for (int next = after(slot); keyAt(next) != 0; next = after(next)) {
       if (distance(home(keyAt(next)), next) >= distance(hole, next)) {
@@ -146,9 +187,12 @@ class Table extends Mutex implements State {
     return to >= from ? to - from : to - from + capacity;
   }
 
-  /** Scales the hash's high half to the capacity, which need not be a power of two. */
   private int home(long key) {
-    return (int) (((key >>> 32) * capacity) >>> 32);
+    return KeyHash.home(key, capacity);
+  }
+
+  private void weigh(long bytes) {
+    shares.add(groupAt(cursor / WIDTH), bytes);
   }
 
   private void copy(long[] source, int from, int to) {
@@ -200,6 +244,9 @@ class Table extends Mutex implements State {
       }
       rings[cursor / WIDTH] = ring;
       ringBytes += bytesOf(ring) - bytesOf(old);
+      if (slots[cursor] != 0) {
+        weigh(bytesOf(ring) - bytesOf(old));
+      }
     }
   }
 

@@ -2,14 +2,20 @@ package dev.sluice.internal.store;
 
 import static dev.sluice.internal.store.Policies.passes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.sluice.Algorithm;
 import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
 import dev.sluice.spi.Policy;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -29,6 +35,12 @@ class FullTableTest {
         passes(store, policy, prefix + i);
       }
     }
+  }
+
+  private static long remaining(MemoryStore store, Policy policy, String key) {
+    Charge look = Policies.charge(policy, key);
+    store.look(look);
+    return look.remaining();
   }
 
   @ParameterizedTest
@@ -67,36 +79,91 @@ class FullTableTest {
   }
 
   @Test
-  void theShareOfALimitDecidesWhoGoesNotTheCount() {
-    Policy strict = Policies.of("strict", null, "2/h");
-    flood(strict, "A", 1, 1);
-    flood(Policies.of("loose", Algorithm.TOKEN_BUCKET, "1000/d"), "other", 100_000, 3);
-    assertThat(store.census().get("strict")).isEqualTo(new Census.Share(1, 0));
+  void aFloodOnOneRuleTakesNothingFromAnother() {
+    MemoryStore shared = new MemoryStore(8 * MB, now::get);
+    Policy quota = StoreContract.limit("100/calendar-month").named("quota").build();
+    Policy login = StoreContract.limit("1/h").named("login").lockout(Duration.ofDays(1)).build();
+    List<Integer> parts = List.of(10, 50, 100);
+    for (int i = 0; i < 200; i++) {
+      for (int used : parts) {
+        shared.charge(new Charge(quota, new Key(Key.GIVEN, used + "/" + i), used));
+      }
+      passes(shared, login, "locked" + i);
+      passes(shared, login, "locked" + i);
+    }
+    Policy flooded = Policies.of("flooded", null, "1/h");
+    for (int i = 0; i < 4_000_000; i++) {
+      passes(shared, flooded, "key" + i / 2);
+    }
+    assertThat(shared.bytes()).isBetween(7 * MB, 8 * MB);
+    now.addAndGet(TimeUnit.HOURS.toNanos(2));
+    for (int i = 0; i < 200; i++) {
+      for (int used : parts) {
+        assertThat(remaining(shared, quota, used + "/" + i)).isEqualTo(100 - used);
+      }
+      assertThat(passes(shared, login, "locked" + i)).isFalse();
+    }
   }
 
   @Test
-  void aKeyNearItsLimitOutlastsLightKeysThatWouldLiveLonger() {
-    flood(Policies.of("brief", null, "10/min"), "A", 1, 9);
-    flood(Policies.of("long", null, "10/d"), "other", 100_000, 1);
-    assertThat(store.census().get("brief")).isEqualTo(new Census.Share(1, 0));
+  void rulesThatWantMoreSplitWhatTheOthersLeave() {
+    flood(Policies.of("first", null, "1/h"), "key", 50_000, 2);
+    flood(Policies.of("small", null, "1000/h burst 1000"), "key", 5_000, 1);
+    flood(Policies.of("last", null, "9/h"), "key", 100_000, 1);
+    Map<String, Census.Share> census = store.census();
+    assertThat(census.get("small")).isEqualTo(new Census.Share(5_000, 0));
+    assertThat(census.get("first").liveKeys())
+        .isGreaterThan(7_000)
+        .isCloseTo(census.get("last").liveKeys(), within(10L));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2/h", "100/d burst 100", "1000/calendar-month"})
+  void keysThatCameOnceNeverPushOutKeysThatReturned(String limits) {
+    Policy policy = Policies.of("r", null, limits);
+    int regulars = limits.equals("2/h") ? 6_000 : 17_000; // Four fifths of what there is room for.
+    flood(policy, "regular", regulars, 2);
+    flood(policy, "once", 200_000, 1);
+    long left = policy.longest().capacity() - 2;
+    assertThat(IntStream.range(0, regulars))
+        .allMatch(i -> remaining(store, policy, "regular" + i) == left);
+  }
+
+  @Test
+  void keysThatReturnedPushOutTheLeastUsedOfTheirKind() {
+    Policy policy = Policies.of("r", null, "10/d burst 10, 100/calendar-month");
+    flood(policy, "refused", 200, 11);
+    flood(policy, "heavy", 100, 9);
+    flood(policy, "light", 100_000, 2);
+    assertThat(IntStream.range(0, 200)).allMatch(i -> !passes(store, policy, "refused" + i));
+    assertThat(IntStream.range(0, 100)).allMatch(i -> remaining(store, policy, "heavy" + i) == 1);
+  }
+
+  @Test
+  void aNewcomerThatTookMuchOutlastsThoseThatTookLittle() {
+    Policy policy = Policies.of("r", null, "1000/d");
+    store.charge(new Charge(policy, new Key(Key.GIVEN, "A"), 500));
+    flood(policy, "other", 100_000, 1);
+    assertThat(remaining(store, policy, "A")).isEqualTo(500);
   }
 
   @Test
   void ofKeysUsedAlikeTheFirstToRecoverGoesFirst() {
-    flood(Policies.of("long", null, "10/d"), "A", 20, 1);
-    flood(Policies.of("brief", null, "10/min"), "other", 100_000, 1);
-    assertThat(store.census().get("long")).isEqualTo(new Census.Share(20, 0));
+    Policy lasting = Policies.of("r", null, "10/d");
+    flood(lasting, "A", 20, 1);
+    flood(Policies.of("r", null, "10/min"), "other", 100_000, 1);
+    assertThat(IntStream.range(0, 20)).allMatch(i -> remaining(store, lasting, "A" + i) == 9);
   }
 
   @Test
   void aRefundTakesAwayTheStandingOfARefusedKey() {
-    Policy policy = Policies.of("brief", null, "2/min");
+    Policy policy = Policies.of("r", null, "2/h burst 2");
     Charge first = Policies.charge(policy, "A0");
     store.charge(first);
     flood(policy, "A", 1, 2);
     first.refund();
-    flood(Policies.of("long", null, "1/d"), "other", 200_000, 1);
-    assertThat(store.census().get("brief")).isEqualTo(new Census.Share(0, 1));
+    flood(policy, "other", 200_000, 2);
+    assertThat(remaining(store, policy, "A0")).isEqualTo(2);
   }
 
   @Test
@@ -117,7 +184,8 @@ class FullTableTest {
     flood(policy, "once", 50_000, 1);
     flood(policy, "busy", 5_000, 90);
     assertThat(store.bytes()).isBetween(MB * 9 / 10, MB);
-    assertThat(store.census().get("r").liveKeys()).isBetween(700L, 1_000L);
+    // Some 800 busy keys, and the 1,200 newcomers that fit in a sixteenth of the room.
+    assertThat(store.census().get("r").liveKeys()).isBetween(1_900L, 2_200L);
     assertThat(passes(store, policy, "A0")).isFalse();
   }
 

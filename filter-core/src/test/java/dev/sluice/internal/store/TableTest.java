@@ -30,9 +30,9 @@ class TableTest {
         default -> {
           int[] ring = random.nextBoolean() ? null : new int[2 * random.nextInt(1, 9)];
           if (!table.seek(key)) {
-            table.occupy(key, 0xabcd);
+            table.occupy(key, 0xbcd, 0);
           }
-          table.set(key + 1, key + 2, 1_000_000_000, key + 3);
+          table.set(key + 1, key + 2, 1L << 42, key + 3);
           table.setHeat(Stripe.HOTTEST);
           table.setRing(ring);
           model.put(key, ring);
@@ -42,7 +42,7 @@ class TableTest {
         boolean found = table.seek(each);
         long[] expected =
             model.containsKey(each)
-                ? new long[] {each + 1, each + 2, 1_000_000_000, each + 3}
+                ? new long[] {each + 1, each + 2, 1L << 42, each + 3}
                 : new long[4];
         if (found != model.containsKey(each)
             || table.ring() != model.get(each)
