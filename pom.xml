@@ -24,6 +24,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <excludedGroups>slow</excludedGroups>
+    <jedis.version>8.0.2</jedis.version>
+    <lettuce.version>7.9.0.RELEASE</lettuce.version>
     <jersey.version>4.0.2</jersey.version>
     <resteasy.version>7.0.6.Final</resteasy.version>
     <jetty.version>12.1.15</jetty.version>

@@ -49,7 +49,7 @@
     <dependency>
       <groupId>io.lettuce</groupId>
       <artifactId>lettuce-core</artifactId>
-      <version>7.9.0.RELEASE</version>
+      <version>${lettuce.version}</version>
     </dependency>
     <dependency>
       <groupId>org.redisson</groupId>

@@ -18,9 +18,15 @@
       <artifactId>sluice-filter-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <version>${lettuce.version}</version>
+    </dependency>
+    <dependency>
       <groupId>redis.clients</groupId>
       <artifactId>jedis</artifactId>
-      <version>8.0.2</version>
+      <version>${jedis.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>

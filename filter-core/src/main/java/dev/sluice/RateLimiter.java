@@ -14,6 +14,7 @@ import dev.sluice.spi.Key;
 import dev.sluice.spi.Limit;
 import dev.sluice.spi.Policy;
 import dev.sluice.spi.Store;
+import dev.sluice.spi.StoreProvider;
 import dev.sluice.spi.StoreSettings;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -162,6 +163,7 @@ public final class RateLimiter implements AutoCloseable {
     private long maxBytes = MemoryStore.defaultBytes();
     private String name = "default";
     private String url = StoreSettings.MEMORY;
+    private @Nullable StoreProvider provider;
     private String namespace = "";
     private Duration timeout = StoreSettings.DEFAULT_TIMEOUT;
     private OnStoreFailure onFailure = OnStoreFailure.LOCAL;
@@ -229,7 +231,17 @@ public final class RateLimiter implements AutoCloseable {
     /** Counts in Redis, which takes the {@code sluice-redis-store} jar, or in {@code memory}. */
     public Builder store(String url, String namespace) {
       this.url = url.strip();
+      this.provider = null;
       this.namespace = StoreSettings.checkName(namespace);
+      return this;
+    }
+
+    /**
+     * Counts in a store that takes more than a URL, such as one from {@code RedisStoreProvider}.
+     */
+    public Builder store(StoreProvider provider, String namespace) {
+      store(provider.toString(), namespace);
+      this.provider = provider;
       return this;
     }
 
@@ -260,7 +272,8 @@ public final class RateLimiter implements AutoCloseable {
       if (slices != null && meters.stream().allMatch(limit -> limit.sliceNanos() == 0)) {
         throw new IllegalArgumentException("only a sliding window has slices; leave them out");
       }
-      StoreSettings settings = new StoreSettings(url, namespace, timeout, maxBytes, clock);
+      StoreSettings settings =
+          new StoreSettings(url, namespace, timeout, maxBytes, clock, provider);
       Store store = FallbackStore.open(settings, new MemoryStore(maxBytes, clock));
       return new RateLimiter(new Policy(name, meters, 0, false, onFailure), store, sleeper);
     }

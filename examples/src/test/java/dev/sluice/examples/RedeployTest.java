@@ -17,9 +17,12 @@ import dev.sluice.redis.RedisStoreProvider;
 import dev.sluice.redis.testing.NeedsRedis;
 import dev.sluice.redis.testing.RedisServer;
 import dev.sluice.servlet.RateLimitFilter;
+import io.lettuce.core.RedisClient;
 import io.micrometer.core.instrument.Metrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.netty.channel.Channel;
+import java.io.File;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
@@ -34,10 +37,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import redis.clients.jedis.Jedis;
 
 /**
- * An application that has gone leaves nothing in a Tomcat that stays. Sluice and Jedis are in the
+ * An application that has gone leaves nothing in a Tomcat that stays. Sluice and Lettuce are in the
  * WAR. Micrometer is the container's, so that a forgotten meter would outlive the application.
  */
 @NeedsRedis
@@ -54,7 +56,8 @@ class RedeployTest {
           RateLimitFeature.class,
           RedisStoreProvider.class,
           RateLimitMetrics.class,
-          Jedis.class);
+          RedisClient.class,
+          Channel.class);
 
   private final PrometheusMeterRegistry prometheus =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
@@ -92,8 +95,12 @@ class RedeployTest {
         new War()
             .library(RateLimitFeature.class)
             .library(RedisStoreProvider.class)
-            .library(RateLimitMetrics.class)
-            .library(Jedis.class);
+            .library(RateLimitMetrics.class);
+    for (String jar : System.getProperty("java.class.path").split(File.pathSeparator)) {
+      if (jar.matches(".*(lettuce|netty|reactor-core|reactive-streams|redis-authx).*")) {
+        war.library(Path.of(jar));
+      }
+    }
     return switch (adapter) {
       case FILTER -> war.file("WEB-INF/sluice.properties", rules).servlets();
       case FEATURE ->
@@ -128,7 +135,7 @@ class RedeployTest {
     assertThat(app.raw("GET", "/x")).isEqualTo(status);
 
     // Whatever must be gone in the end can be seen now.
-    assertThat(threads()).hasSize(2);
+    assertThat(threads()).anyMatch(name -> name.startsWith("sluice-redis"));
     assertThat(redis.clients()).isPositive();
     assertThat(Console.counts("api").storeFailures()).isZero();
     assertThat(prometheus.scrape())

@@ -3,7 +3,10 @@ package dev.sluice.spi;
 import java.util.Locale;
 import java.util.ServiceLoader;
 
-/** Opens a shared store. Found with {@link ServiceLoader}, so that its jar is all it takes. */
+/**
+ * Opens a shared store. For a URL it is found with {@link ServiceLoader}, so that its jar is all it
+ * takes. One that is given in code says in {@code toString} where it counts, with no password.
+ */
 public interface StoreProvider {
   /**
    * Checks a URL without connecting.
@@ -21,9 +24,9 @@ public interface StoreProvider {
    * @throws IllegalArgumentException if the URL is wrong or its jar is missing
    */
   static StoreProvider of(String url) {
-    if (!url.toLowerCase(Locale.ROOT).matches("(?s)rediss?(-sentinel|-cluster)?://.*")) {
+    if (!url.toLowerCase(Locale.ROOT).matches("(?s)rediss?(-sentinel|-cluster|-socket)?://.*")) {
       throw new IllegalArgumentException(
-          "write memory, or a URL that starts with redis://, redis-sentinel:// or redis-cluster:// (rediss for TLS)");
+          "write memory, or a URL that starts with redis://, redis-sentinel://, redis-cluster:// (rediss for TLS) or redis-socket://");
     }
     StoreProvider provider =
         ServiceLoader.load(StoreProvider.class, StoreProvider.class.getClassLoader())

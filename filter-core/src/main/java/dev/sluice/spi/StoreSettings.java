@@ -13,13 +13,30 @@ import org.jspecify.annotations.Nullable;
  * @param timeout the longest that a call may wait for a shared store
  * @param maxBytes the budget for counters in this process
  * @param clock a clock in place of the system's, in nanoseconds since the epoch
+ * @param provider opens the store where it was given in code; {@code url} is then only its name
  */
 public record StoreSettings(
-    String url, String namespace, Duration timeout, long maxBytes, @Nullable LongSupplier clock) {
+    String url,
+    String namespace,
+    Duration timeout,
+    long maxBytes,
+    @Nullable LongSupplier clock,
+    @Nullable StoreProvider provider) {
   public static final String MEMORY = "memory";
   public static final Duration DEFAULT_TIMEOUT = Duration.ofMillis(100);
 
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_.-]{1,64}");
+
+  /** Settings for the store that the URL names. */
+  public StoreSettings(
+      String url, String namespace, Duration timeout, long maxBytes, @Nullable LongSupplier clock) {
+    this(url, namespace, timeout, maxBytes, clock, null);
+  }
+
+  /** The same settings for a store that was given in code. */
+  public StoreSettings in(StoreProvider provider) {
+    return new StoreSettings(provider.toString(), namespace, timeout, maxBytes, clock, provider);
+  }
 
   public boolean shared() {
     return !url.equalsIgnoreCase(MEMORY);

@@ -1,110 +1,154 @@
 package dev.sluice.redis;
 
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Lets callers that wait at the same moment share one round trip. Whoever finds the line free sends
- * all that is waiting, on its own thread, so a lone caller neither waits for company nor pays for a
- * change of thread.
- */
+/// Sends calls over one connection, and lets those that wait at the same moment share a script run.
+///
+/// A call leaves at once while there is room on the wire, so it waits one round trip and not two.
+/// The further away Redis is, the more batches may be on the wire. Close by, more would only make
+/// them smaller, and each run of the script costs Redis as much as several calls do.
+///
+/// Callers only add to the queue. All else happens on the connection's I/O thread.
+@SuppressWarnings("FutureReturnValueIgnored") // Each callback completes its callers' futures.
 final class Batcher {
-  /** Bounds how long one script keeps Redis from its other clients. */
-  private static final int MAX_KEYS = 256;
+  /// Bounds how long one script keeps Redis from its other clients.
+  static final int MAX_KEYS = 256;
 
-  /** One caller's place in the queue. */
-  static final class Ticket {
+  static final int MAX_BATCHES = 16;
+
+  private static final int MIN_BATCHES = 2;
+  private static final long NANOS_PER_BATCH = TimeUnit.MICROSECONDS.toNanos(70);
+
+  /// One caller's place in the queue.
+  private static final class Ticket extends CompletableFuture<Outcome> {
     final Call call;
-    final boolean asking;
-    private final Thread caller = Thread.currentThread();
-    private volatile boolean sent;
-    private volatile @Nullable Outcome outcome;
+    @Nullable CompletableFuture<Outcome> late;
 
-    Ticket(Call call, boolean asking) {
+    Ticket(Call call) {
       this.call = call;
-      this.asking = asking;
     }
 
-    /** The first outcome stands. */
-    void finish(Outcome result) {
-      if (outcome == null) {
-        outcome = result;
+    void giveUp(Failure failure) {
+      if (!isDone()) {
+        late = new CompletableFuture<>();
+        complete(new Outcome.Unanswered(failure, late));
       }
     }
+
+    void finish(Outcome outcome) {
+      (late == null ? this : late).complete(outcome);
+    }
   }
 
-  interface Sender {
-    /** Finishes every ticket, by the deadline. */
-    void send(List<Ticket> batch, long deadline);
+  private final Connection connection;
+  private final StoreScript script;
+  private final BooleanSupplier spansSlots;
+  private final Queue<Ticket> waiting = new ConcurrentLinkedQueue<>();
+
+  /// Set while the I/O thread is sure to look at the queue again.
+  private final AtomicBoolean due = new AtomicBoolean();
+
+  private final Set<List<Ticket>> onWire = Collections.newSetFromMap(new IdentityHashMap<>());
+  private long quickestNanos = Long.MAX_VALUE;
+
+  Batcher(Connection connection, StoreScript script, BooleanSupplier spansSlots) {
+    this.connection = connection;
+    this.script = script;
+    this.spansSlots = spansSlots;
+    connection.failure().thenRun(() -> connection.execute(this::sendWaiting));
   }
 
-  private final Deque<Ticket> waiting = new ConcurrentLinkedDeque<>();
-  private final AtomicBoolean busy = new AtomicBoolean();
-  private final Sender sender;
-
-  Batcher(Sender sender) {
-    this.sender = sender;
+  Connection connection() {
+    return connection;
   }
 
-  /** Returns null if the call's deadline comes first. An interrupt is kept for later. */
-  @Nullable Outcome submit(Ticket ticket) {
-    long deadline = ticket.call.deadline();
-    boolean interrupted = false;
+  /// Queues a call. The future always completes, and never with an exception.
+  CompletableFuture<Outcome> submit(Call call) {
+    Ticket ticket = new Ticket(call);
     waiting.add(ticket);
-    while (ticket.outcome == null) {
-      long left = deadline - System.nanoTime();
-      if (left <= 0) {
-        waiting.remove(ticket);
-        wakeNextSender();
-        break;
-      }
-      interrupted |= Thread.interrupted();
-      if (!ticket.sent && busy.compareAndSet(false, true)) {
-        sendWaiting(deadline);
-      } else {
-        LockSupport.parkNanos(this, left);
-      }
+    if (!due.get() && due.compareAndSet(false, true)) {
+      connection.execute(this::sendWaiting);
     }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-    return ticket.outcome;
+    return ticket;
   }
 
-  private void sendWaiting(long deadline) {
+  private void sendWaiting() {
+    long room = Math.clamp(quickestNanos / NANOS_PER_BATCH, MIN_BATCHES, MAX_BATCHES);
+    while (onWire.size() < room && !connection.failure().isDone()) {
+      due.set(false);
+      if (waiting.isEmpty()) {
+        return;
+      }
+      send(nextBatch());
+    }
+    Failure failure = connection.failure().getNow(null);
+    // While the wire is full, the next reply comes back here, so callers need not wake the thread.
+    due.set(failure == null);
+    if (failure != null) {
+      onWire.forEach(batch -> batch.forEach(ticket -> ticket.giveUp(failure)));
+      for (Ticket ticket; (ticket = waiting.poll()) != null; ) {
+        ticket.finish(new Outcome.NotRun(failure));
+      }
+    }
+  }
+
+  private List<Ticket> nextBatch() {
     List<Ticket> batch = new ArrayList<>();
-    try {
-      Ticket next;
-      for (int keys = 0; keys < MAX_KEYS && (next = waiting.poll()) != null; ) {
-        next.sent = true;
-        batch.add(next);
-        keys += next.call.keyCount();
-      }
-      if (!batch.isEmpty()) {
-        sender.send(batch, deadline);
-      }
-    } finally {
-      // The next batch leaves first, so that Redis works while this one's callers wake.
-      busy.set(false);
-      wakeNextSender();
-      for (Ticket ticket : batch) {
-        if (ticket.caller != Thread.currentThread()) {
-          LockSupport.unpark(ticket.caller);
-        }
-      }
+    Ticket next;
+    for (int keys = 0; keys < MAX_KEYS && (next = waiting.poll()) != null; ) {
+      batch.add(next);
+      keys += next.call.keyCount();
     }
+    return batch;
   }
 
-  /** The newest has the most time left, and a sender that runs out of it fails its whole batch. */
-  private void wakeNextSender() {
-    Ticket next = waiting.peekLast();
-    if (next != null) {
-      LockSupport.unpark(next.caller);
+  /// Runs the script once for the batch, or else once for each slot in it.
+  private void send(List<Ticket> batch) {
+    boolean together = spansSlots.getAsBoolean();
+    Map<Integer, List<Ticket>> groups = new HashMap<>();
+    for (Ticket ticket : batch) {
+      groups.computeIfAbsent(together ? 0 : ticket.call.slot(), _ -> new ArrayList<>()).add(ticket);
     }
+    long start = System.nanoTime();
+    onWire.add(batch);
+    CompletableFuture.allOf(
+            groups.values().stream().map(this::run).toArray(CompletableFuture[]::new))
+        .whenComplete((_, thrown) -> {
+          if (thrown == null) {
+            quickestNanos = Math.min(quickestNanos, System.nanoTime() - start);
+          }
+          onWire.remove(batch);
+          sendWaiting();
+        });
+  }
+
+  private CompletableFuture<?> run(List<Ticket> group) {
+    List<Call> calls = group.stream().map(ticket -> ticket.call).toList();
+    return script
+        .start(connection, calls)
+        .whenComplete((replies, thrown) -> {
+          for (int i = 0; i < group.size(); i++) {
+            if (thrown == null) {
+              group.get(i).finish(replies.get(i));
+            } else if (Failure.of(thrown).mayHaveRun()) {
+              group.get(i).giveUp(Failure.of(thrown));
+            } else {
+              group.get(i).finish(new Outcome.NotRun(Failure.of(thrown)));
+            }
+          }
+        });
   }
 }

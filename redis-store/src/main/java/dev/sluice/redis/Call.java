@@ -1,17 +1,13 @@
 package dev.sluice.redis;
 
 import dev.sluice.spi.Charge;
+import io.lettuce.core.cluster.SlotHash;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import redis.clients.jedis.CommandArguments;
 
-/**
- * One atomic step for the script, on items that share a slot.
- *
- * @param deadline by {@code System.nanoTime}
- */
-record Call(Action action, List<Item> items, int slot, long deadline) {
+/** One atomic step for the script. Its items share a slot, unless the server needs none. */
+record Call(Action action, List<Item> items) {
   /** The script knows each by its code. */
   enum Action {
     CHARGE(0, true),
@@ -35,8 +31,8 @@ record Call(Action action, List<Item> items, int slot, long deadline) {
 
   private static final int ITEM_BYTES = 5 + 4 * Double.BYTES + Integer.BYTES;
 
-  static Call empty(long deadline) {
-    return new Call(Action.LOOK, List.of(), 0, deadline);
+  int slot() {
+    return SlotHash.getSlot(items.getFirst().tag);
   }
 
   int keyCount() {
@@ -55,12 +51,12 @@ record Call(Action action, List<Item> items, int slot, long deadline) {
     return bytes;
   }
 
-  void write(CommandArguments keys, ByteBuffer request) {
+  void write(List<String> keys, ByteBuffer request) {
     for (int i = 0; i < items.size(); i++) {
       Item item = items.get(i);
       Charge charge = item.charge;
       Answer undone = action == Action.UNDO ? item.answer() : null;
-      item.keys.forEach(keys::add);
+      keys.addAll(item.keys);
       request
           .put(action.code)
           .put(flag(i == items.size() - 1))

@@ -24,6 +24,11 @@ final class KeyNames {
     return prefix + tag + "}:" + rule + ":";
   }
 
+  /** The key by which a node sees that a shard still has its data. No rule's key is so short. */
+  String marker(String tag) {
+    return prefix + tag + "}:marker";
+  }
+
   static String hash(String text) {
     return HexFormat.of().formatHex(Key.sha256(text), 0, HASH_BYTES);
   }

@@ -1,15 +1,12 @@
 package dev.sluice.redis;
 
-import redis.clients.jedis.exceptions.JedisRedirectionException;
+import java.util.concurrent.CompletableFuture;
 
-/** What came of sending a call to one server. */
-sealed interface Outcome permits Reply, Outcome.Failed, Outcome.Redirected, Outcome.TryAgain {
-  /** The call may or may not have run. */
-  record Failed(String reason) implements Outcome {}
+/// What came of a call, as far as its caller waited for it.
+sealed interface Outcome permits Reply, Outcome.NotRun, Outcome.Unanswered {
+  /// The call never left this node, or Redis refused it.
+  record NotRun(Failure failure) implements Outcome {}
 
-  /** The call did not run, because another server has its slot. */
-  record Redirected(JedisRedirectionException to) implements Outcome {}
-
-  /** The call did not run, but soon could: its slot is half moved, or the script was missing. */
-  record TryAgain() implements Outcome {}
+  /// The call was sent, and may have run. `late` completes if Redis ever tells.
+  record Unanswered(Failure failure, CompletableFuture<Outcome> late) implements Outcome {}
 }

@@ -7,6 +7,7 @@ import dev.sluice.spi.Policy;
 import dev.sluice.spi.Store;
 import dev.sluice.spi.StoreException;
 import dev.sluice.spi.StoreSettings;
+import io.lettuce.core.cluster.SlotHash;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -18,7 +19,6 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.util.JedisClusterCRC16;
 
 /**
  * Keeps usage in Redis, on Redis's clock.
@@ -30,27 +30,22 @@ final class RedisStore implements Store {
   /** Far more than the rules and plans of one configuration; reloading them makes new ones. */
   private static final int MAX_POLICIES = 16_384;
 
-  private final boolean cluster;
-  private final long timeoutNanos;
   private final LongSupplier nodeClock;
   private final KeyNames names;
   private final Refusals refusals;
   private final Router router;
   private final Map<Policy, EncodedPolicy> terms = new ConcurrentHashMap<>();
 
-  RedisStore(StoreSettings settings) {
-    this(settings, null, Refusals.LONGEST_NANOS);
-  }
-
-  /** For tests, which may replace the server's clock, or remember no refusals. */
-  RedisStore(StoreSettings settings, @Nullable LongSupplier serverClock, long rememberNanos) {
-    RedisUrl url = RedisUrl.parse(settings.url());
-    cluster = url.mode() == RedisUrl.Mode.CLUSTER;
-    timeoutNanos = settings.timeout().toNanos();
+  /** Tests may replace the server's clock, or remember no refusals. */
+  RedisStore(
+      StoreSettings settings,
+      Connector connector,
+      @Nullable LongSupplier serverClock,
+      long rememberNanos) {
     nodeClock = Objects.requireNonNullElse(settings.clock(), RedisStore::systemNanos);
     names = new KeyNames(settings.namespace());
     refusals = new Refusals(rememberNanos);
-    router = new Router(url, settings, new Script(serverClock));
+    router = new Router(settings, connector, new StoreScript(serverClock), names);
   }
 
   private static long systemNanos() {
@@ -79,52 +74,51 @@ final class RedisStore implements Store {
 
   /** Returns whether the stage is allowed. */
   private boolean decide(List<List<Item>> groups) {
-    long deadline = System.nanoTime() + timeoutNanos;
     int taken = 0;
     try {
-      while (taken < groups.size() && run(Action.CHARGE, groups.get(taken), deadline).apply()) {
+      while (taken < groups.size() && run(Action.CHARGE, groups.get(taken)).apply()) {
         taken++;
       }
     } catch (StoreException e) {
-      undo(groups.subList(0, taken), deadline);
+      undo(groups.subList(0, taken));
       throw e;
     }
     if (taken == groups.size()) {
       return true;
     }
-    undo(groups.subList(0, taken), deadline);
+    undo(groups.subList(0, taken));
     // The other rules may have longer waits, which Retry-After must cover.
     for (List<Item> group : groups.subList(taken + 1, groups.size())) {
-      tryTo(Action.CHECK, group, deadline);
+      tryTo(Action.CHECK, group);
     }
     return false;
   }
 
-  private void undo(List<List<Item>> groups, long deadline) {
+  private void undo(List<List<Item>> groups) {
     for (List<Item> group : groups) {
       List<Item> taken = group.stream().filter(item -> item.charge.fits()).toList();
       if (!taken.isEmpty()) {
-        tryTo(Action.UNDO, taken, deadline);
+        tryTo(Action.UNDO, taken);
         taken.forEach(refusals::forget);
       }
     }
   }
 
-  private void tryTo(Action action, List<Item> items, long deadline) {
+  private void tryTo(Action action, List<Item> items) {
     try {
-      run(action, items, deadline).apply();
+      run(action, items).apply();
     } catch (StoreException e) {
       // The verdict stands without this call, and a shard that fails must not hide a refusal.
     }
   }
 
   private List<List<Item>> bySlot(List<Item> items) {
-    if (!cluster || items.size() == 1) {
+    if (items.size() == 1 || router.spansSlots()) {
       return List.of(items);
     }
     Map<Integer, List<Item>> groups = new LinkedHashMap<>();
     for (Item item : items) {
-      groups.computeIfAbsent(slotOf(item), slot -> new ArrayList<>()).add(item);
+      groups.computeIfAbsent(SlotHash.getSlot(item.tag), _ -> new ArrayList<>()).add(item);
     }
     return groups.values().stream()
         .sorted(Comparator.comparingInt(RedisStore::harmIfUndone))
@@ -171,15 +165,19 @@ final class RedisStore implements Store {
   }
 
   private Reply run(Action action, Item item) {
-    return run(action, List.of(item), System.nanoTime() + timeoutNanos);
+    return run(action, List.of(item));
   }
 
-  private Reply run(Action action, List<Item> items, long deadline) {
-    return router.run(new Call(action, items, slotOf(items.get(0)), deadline));
+  private Reply run(Action action, List<Item> items) {
+    return switch (router.run(new Call(action, items))) {
+      case Reply reply -> reply;
+      case Outcome.NotRun(Failure failure) -> throw unavailable(failure);
+      case Outcome.Unanswered(Failure failure, _) -> throw unavailable(failure);
+    };
   }
 
-  private int slotOf(Item item) {
-    return cluster ? JedisClusterCRC16.getSlot(item.tag) : 0;
+  private static StoreException unavailable(Failure failure) {
+    return new StoreException("Redis failed: " + failure.reason());
   }
 
   private Item item(Charge charge, long now, boolean pardons) {

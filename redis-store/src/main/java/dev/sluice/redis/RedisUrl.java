@@ -12,7 +12,6 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.HostAndPort;
 
 /**
  * A store's URL, taken apart. No error repeats any of it: in a URL that is wrong, any part may be a
@@ -23,29 +22,26 @@ import redis.clients.jedis.HostAndPort;
 record RedisUrl(
     Mode mode,
     boolean tls,
-    Login login,
-    List<HostAndPort> hosts,
+    RedisLogin login,
+    List<Server> hosts,
     String master,
     int database,
-    Login sentinelLogin,
+    RedisLogin sentinelLogin,
     @Nullable String caFile) {
 
   enum Mode {
     STANDALONE,
     SENTINEL,
-    CLUSTER
+    CLUSTER,
+    SOCKET
   }
 
-  record Login(@Nullable String user, @Nullable String password) {
-    @Override
-    public String toString() {
-      return "***";
-    }
-  }
+  /** A host and port, or the path of a Unix socket and 0. */
+  record Server(String host, int port) {}
 
   private static final Pattern FORM =
       Pattern.compile(
-          "(?i)redis(?<tls>s)?(?:-(?<mode>sentinel|cluster))?://(?:(?<login>[^?]*)@)?"
+          "(?i)redis(?<tls>s)?(?:-(?<mode>sentinel|cluster|socket))?://(?:(?<login>[^?]*)@)?"
               + "(?<hosts>[^/?@]*)/?(?<path>[^?@]*?)/?(?:\\?(?<query>[^@]*))?");
   private static final Pattern HOST =
       Pattern.compile("(?:([\\w.-]+)|\\[([\\p{XDigit}:.]+)])(?::(\\d{1,5}))?");
@@ -58,9 +54,18 @@ record RedisUrl(
     String modeName = Objects.requireNonNullElse(form.group("mode"), "standalone");
     Mode mode = Mode.valueOf(modeName.toUpperCase(Locale.ROOT));
     boolean tls = form.group("tls") != null;
-    List<HostAndPort> hosts = hosts(form.group("hosts"), mode);
-
+    Map<String, String> options = options(form.group("query"));
     String path = form.group("path");
+    List<Server> hosts;
+    if (mode == Mode.SOCKET) {
+      require(
+          form.group("hosts").isEmpty() && !path.isEmpty() && !tls,
+          "write a socket's whole path, as in redis-socket:///run/redis/redis.sock");
+      hosts = List.of(new Server("/" + decode(path), 0));
+      path = Objects.requireNonNullElse(options.remove("database"), "");
+    } else {
+      hosts = hosts(form.group("hosts"), mode);
+    }
     String master = "";
     if (mode == Mode.SENTINEL) {
       String[] parts = path.split("/", 2);
@@ -72,29 +77,28 @@ record RedisUrl(
     int database = path.isEmpty() ? 0 : Integer.parseInt(path);
     require(mode != Mode.CLUSTER || database == 0, "a cluster has one database; leave it out");
 
-    Map<String, String> options = options(form.group("query"));
     String caFile = tls ? options.remove("ca-file") : null;
-    Login sentinelLogin =
+    RedisLogin sentinelLogin =
         mode == Mode.SENTINEL
-            ? new Login(options.remove("sentinel-user"), options.remove("sentinel-password"))
-            : new Login(null, null);
+            ? new RedisLogin(options.remove("sentinel-user"), options.remove("sentinel-password"))
+            : RedisLogin.NONE;
     require(
         options.isEmpty(),
-        "the only options are ca-file (with rediss), and sentinel-user and sentinel-password"
-            + " (with Sentinel)");
-    Login login = login(form.group("login"));
+        "the only options are ca-file (with rediss), sentinel-user and sentinel-password"
+            + " (with Sentinel), and database (with a socket)");
+    RedisLogin login = login(form.group("login"));
     return new RedisUrl(mode, tls, login, hosts, master, database, sentinelLogin, caFile);
   }
 
-  private static List<HostAndPort> hosts(String text, Mode mode) {
-    List<HostAndPort> hosts = new ArrayList<>();
+  private static List<Server> hosts(String text, Mode mode) {
+    List<Server> hosts = new ArrayList<>();
     for (String entry : text.split(",", -1)) {
       Matcher host = HOST.matcher(entry.strip());
       require(host.matches(), "write each server as host or host:port, and IPv6 as [::1]:6379");
       int usual = mode == Mode.SENTINEL ? 26379 : 6379;
       int port = host.group(3) == null ? usual : Integer.parseInt(host.group(3));
       require(port >= 1 && port <= 65_535, "a port is from 1 to 65535");
-      hosts.add(new HostAndPort(host.group(host.group(1) != null ? 1 : 2), port));
+      hosts.add(new Server(host.group(host.group(1) != null ? 1 : 2), port));
     }
     require(
         mode != Mode.STANDALONE || hosts.size() == 1,
@@ -102,14 +106,14 @@ record RedisUrl(
     return List.copyOf(hosts);
   }
 
-  private static Login login(@Nullable String text) {
+  private static RedisLogin login(@Nullable String text) {
     if (text == null) {
-      return new Login(null, null);
+      return RedisLogin.NONE;
     }
     int colon = text.indexOf(':');
     String user = colon > 0 ? decode(text.substring(0, colon)) : null;
     String password = decode(text.substring(colon + 1));
-    return new Login(user, user == null && password.isEmpty() ? null : password);
+    return new RedisLogin(user, user == null && password.isEmpty() ? null : password);
   }
 
   private static Map<String, String> options(@Nullable String query) {

@@ -1,138 +1,106 @@
 package dev.sluice.redis;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.sluice.redis.Discovery.Range;
-import dev.sluice.spi.StoreException;
 import dev.sluice.spi.StoreSettings;
-import java.util.HashMap;
+import io.lettuce.core.cluster.SlotHash;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
-import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.Protocol;
-import redis.clients.jedis.exceptions.JedisAskDataException;
-import redis.clients.jedis.exceptions.JedisRedirectionException;
+import org.jspecify.annotations.Nullable;
 
-/** Takes each call to the master of its slot, and follows failovers and moving slots. */
+/// Finds each call's shard, so that one which fails holds up no other. Lettuce follows redirects.
+///
+/// A shard is known by its first slot, which a failover leaves as it is.
 final class Router implements AutoCloseable {
   private static final long REFRESH_NANOS = TimeUnit.SECONDS.toNanos(1);
-  private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
+  private final Connector connector;
+  private final StoreScript script;
+  private final KeyNames names;
   private final Health health;
-  private final Function<HostAndPort, Link> newLink;
-  private final Discovery discovery;
-  private final Worker worker = new Worker("discovery", this::refresh);
-  private final AtomicReferenceArray<Link> bySlot;
-  private final Map<HostAndPort, Link> links = new HashMap<>();
-  private boolean closed;
-  private volatile String problem = "no master of Redis is known for this key";
+  private final Worker worker = new Worker("cluster", this::refresh);
+  private final Map<Integer, Shard> shards = new ConcurrentHashMap<>();
+  private volatile @Nullable Shard[] bySlot = new Shard[1];
+  private volatile Failure noShard = new Failure("no master has this key's slot", false);
 
-  /** Waits briefly for the first connections, so that early requests are counted in Redis. */
-  Router(RedisUrl url, StoreSettings settings, Script script) {
-    Connector connector = new Connector(url, url.login(), url.database(), settings.timeout());
-    Health health = new Health(settings);
-    this.health = health;
-    this.newLink = address -> new Link(address, connector, script, health, settings.timeout());
-    this.discovery = new Discovery(url, settings.timeout());
-    int slots = url.mode() == RedisUrl.Mode.CLUSTER ? Protocol.CLUSTER_HASHSLOTS : 1;
-    this.bySlot = new AtomicReferenceArray<>(slots);
-    if (url.mode() == RedisUrl.Mode.STANDALONE) {
-      route(List.of(Range.all(url.hosts().get(0))));
-    } else {
+  /// Waits briefly for the first connections, so that early requests are counted in Redis.
+  Router(StoreSettings settings, Connector connector, StoreScript script, KeyNames names) {
+    this.connector = connector;
+    this.script = script;
+    this.names = names;
+    this.health = new Health(settings);
+    if (connector.isCluster()) {
       worker.start();
       worker.awaitFirstRound();
+    } else {
+      route(List.of(List.of(0)), 1);
     }
   }
 
-  /** Runs a call. It is sent again only when Redis has said that it did not run. */
-  Reply run(Call call) {
-    Link link = bySlot.get(call.slot());
-    if (link == null) {
-      throw new StoreException(problem);
+  /// Whether one call may have keys of several slots.
+  boolean spansSlots() {
+    Shard first = bySlot[0];
+    return first != null && first.spansSlots();
+  }
+
+  /// Waits for as long as Redis keeps answering. An interrupt is kept for later.
+  Outcome run(Call call) {
+    @Nullable Shard[] table = bySlot;
+    Shard shard = table[table.length == 1 ? 0 : call.slot()];
+    if (shard == null) {
+      health.callFailed(this, noShard);
+      return new Outcome.NotRun(noShard);
     }
-    boolean asking = false;
-    for (int attempt = 0; ; attempt++) {
-      Outcome outcome = link.send(call, asking);
-      if (outcome instanceof Reply reply) {
-        return reply;
-      }
-      if (outcome instanceof Outcome.Failed failed) {
-        throw new StoreException(failed.reason());
-      }
-      if (outcome instanceof Outcome.Redirected redirected) {
-        JedisRedirectionException to = redirected.to();
-        link = linkTo(Discovery.resolve(to.getTargetNode(), link.address()));
-        asking = to instanceof JedisAskDataException;
-        if (!asking) {
-          bySlot.set(call.slot(), link);
-        }
-      }
-      if (attempt > 0) {
-        LockSupport.parkNanos(RETRY_NANOS);
-      }
+    Outcome outcome = shard.submit(call).join();
+    switch (outcome) {
+      case Outcome.NotRun(Failure failure) -> shard.report(failure);
+      case Outcome.Unanswered(Failure failure, _) -> shard.report(failure);
+      case Reply _ -> {}
     }
+    return outcome;
   }
 
   private long refresh() {
     try {
-      if (!health.good()) {
-        discovery.askAnother();
-      }
-      route(discovery.find());
-      health.up(discovery);
-    } catch (StoreException e) {
-      // Masters that are known already go on working without their Sentinels.
-      if (hasNoLinks()) {
-        problem = String.valueOf(e.getMessage());
-        health.down(discovery, problem);
+      boolean inDoubt = shards.isEmpty() || shards.values().stream().anyMatch(Shard::isDown);
+      route(connector.slotsOfEachMaster(inDoubt), SlotHash.SLOT_COUNT);
+      health.recovered(this);
+    } catch (RuntimeException e) {
+      // Shards that are known already speak for themselves.
+      if (shards.isEmpty()) {
+        noShard = Failure.of(e);
+        health.failed(this, noShard);
       }
     }
     return REFRESH_NANOS;
   }
 
-  private void route(List<Range> ranges) {
-    Map<HostAndPort, Link> masters = new HashMap<>();
-    ranges.forEach(range -> masters.computeIfAbsent(range.master(), this::linkTo));
-    masters.values().forEach(Link::awaitFirstAttempt);
-    for (Range range : ranges) {
-      Link link = requireNonNull(masters.get(range.master()));
-      for (int slot = range.first(); slot <= range.last() && slot < bySlot.length(); slot++) {
-        bySlot.lazySet(slot, link);
+  private void route(List<List<Integer>> slotsOfEachMaster, int slotCount) {
+    @Nullable Shard[] table = new Shard[slotCount];
+    for (List<Integer> slots : slotsOfEachMaster) {
+      Shard shard =
+          shards.computeIfAbsent(
+              Collections.min(slots), first -> new Shard(first, connector, script, names, health));
+      slots.forEach(slot -> table[slot] = shard);
+    }
+    shards.values().forEach(Shard::awaitFirstAttempt);
+    bySlot = table;
+    List<Integer> firstSlots = slotsOfEachMaster.stream().map(Collections::min).toList();
+    shards.forEach((first, shard) -> {
+      if (!firstSlots.contains(first)) {
+        shards.remove(first);
+        shard.close();
       }
-    }
-    removeAllBut(masters.keySet()).forEach(Link::close);
-  }
-
-  private synchronized Link linkTo(HostAndPort address) {
-    if (closed) {
-      throw new StoreException("the store is closed");
-    }
-    return links.computeIfAbsent(address, newLink);
-  }
-
-  private synchronized boolean hasNoLinks() {
-    return links.isEmpty();
-  }
-
-  private synchronized List<Link> removeAllBut(Set<HostAndPort> kept) {
-    List<Link> removed = links.values().stream().filter(l -> !kept.contains(l.address())).toList();
-    links.keySet().retainAll(kept);
-    return removed;
+    });
   }
 
   @Override
   public void close() {
-    synchronized (this) {
-      closed = true;
-    }
     health.close();
     worker.close();
-    discovery.close();
-    removeAllBut(Set.of()).forEach(Link::close);
+    shards.values().forEach(Shard::close);
+    shards.clear();
+    connector.close();
   }
 }

@@ -1,63 +1,75 @@
 package dev.sluice.redis;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import io.lettuce.core.SslOptions;
+import io.netty.channel.Channel;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.NetUtil;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
-import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.SslOptions;
-import redis.clients.jedis.SslVerifyMode;
+import java.time.Duration;
+import java.util.List;
+import javax.net.ssl.SNIHostName;
+import javax.net.ssl.SNIServerName;
+import javax.net.ssl.SSLParameters;
 
-/** Whom a TLS connection trusts, and how it proves itself. The host name is always verified. */
+/// Whom a TLS connection trusts, and how it proves itself. The host name is always verified.
 final class Tls {
-  private static final String STORE_TYPE = "JKS";
-
   private Tls() {}
 
-  /** Returns null for a URL without TLS. */
-  static @Nullable SslOptions options(RedisUrl url) {
-    if (!url.tls()) {
-      return null;
+  /// @throws IllegalArgumentException if the URL's `ca-file` is of no use
+  static void check(RedisUrl url) {
+    String caFile = url.caFile();
+    if (caFile == null) {
+      return;
     }
-    SslOptions.Builder options = SslOptions.builder().sslVerifyMode(SslVerifyMode.FULL);
+    try (InputStream in = Files.newInputStream(Path.of(caFile))) {
+      if (CertificateFactory.getInstance("X.509").generateCertificates(in).isEmpty()) {
+        throw new CertificateException("the file is empty");
+      }
+    } catch (IOException | CertificateException e) {
+      throw new IllegalArgumentException("ca-file must be a readable file of PEM certificates", e);
+    }
+  }
+
+  static SslOptions options(RedisUrl url, Duration handshake) {
+    SslOptions.Builder options = SslOptions.builder().jdkSslProvider().handshakeTimeout(handshake);
     String caFile = url.caFile();
     if (caFile != null) {
-      byte[] trusted = trustStore(Path.of(caFile));
-      options.trustStoreType(STORE_TYPE);
-      options.truststore(() -> new ByteArrayInputStream(trusted), null);
+      options.trustManager(new File(caFile));
     }
-    // Jedis makes a context of its own, which would not see the JVM's client certificate.
+    // Netty makes a context of its own, which would not see the JVM's client certificate.
     File keyStore = new File(System.getProperty("javax.net.ssl.keyStore", ""));
-    if (keyStore.isFile()) {
+    if (url.tls() && keyStore.isFile()) {
       String password = System.getProperty("javax.net.ssl.keyStorePassword", "");
       options.keystore(keyStore, password.toCharArray());
     }
     return options.build();
   }
 
-  private static byte[] trustStore(Path pem) {
-    try (InputStream in = Files.newInputStream(pem)) {
-      KeyStore store = KeyStore.getInstance(STORE_TYPE);
-      store.load(null, null);
-      for (Certificate each : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
-        store.setCertificateEntry("ca" + store.size(), each);
-      }
-      if (store.size() == 0) {
-        throw new CertificateException("the file is empty");
-      }
-      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      store.store(bytes, new char[0]);
-      return bytes.toByteArray();
-    } catch (IOException | GeneralSecurityException e) {
-      throw new IllegalArgumentException("ca-file must be a readable file of PEM certificates", e);
+  /// A cluster may announce addresses, though its certificate is for the name in the URL. The JDK
+  /// takes a certificate for either the name that it asks for or the peer's address.
+  static void acceptConfiguredName(Channel channel, RedisUrl url) {
+    SslHandler tls = channel.pipeline().get(SslHandler.class);
+    if (tls != null && isAddress(tls.engine().getPeerHost())) {
+      List<SNIServerName> name =
+          url.hosts().stream()
+              .map(RedisUrl.Server::host)
+              .filter(host -> !isAddress(host) && !host.contains("_") && !host.endsWith("."))
+              .limit(1)
+              .<SNIServerName>map(SNIHostName::new)
+              .toList();
+      SSLParameters parameters = tls.engine().getSSLParameters();
+      parameters.setServerNames(name);
+      tls.engine().setSSLParameters(parameters);
     }
+  }
+
+  private static boolean isAddress(String host) {
+    return NetUtil.isValidIpV4Address(host) || NetUtil.isValidIpV6Address(host);
   }
 }

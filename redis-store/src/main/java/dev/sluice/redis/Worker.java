@@ -1,23 +1,50 @@
 package dev.sluice.redis;
 
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
-/** A thread that repeats a chore until it is closed, so that no request has to wait for it. */
+/// A thread that repeats a chore until it is closed, so that no request has to wait for it.
 final class Worker implements AutoCloseable {
-  private static final long FIRST_ROUND_SECONDS = 3;
-  private static final long STOP_MILLIS = 10_000;
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+
+  private interface Wait {
+    void run() throws InterruptedException;
+  }
 
   private final CountDownLatch firstRound = new CountDownLatch(1);
+  private final Semaphore wakeUps = new Semaphore(0);
   private final Thread thread;
   private volatile boolean closed;
 
-  /** The chore returns the nanoseconds until it is next due. */
+  /// The chore returns the nanoseconds until it is next due.
   Worker(String name, LongSupplier chore) {
-    thread = new Thread(null, () -> repeat(chore), "sluice-redis-" + name, 0, false);
+    thread = newThread(name, () -> repeat(chore));
+  }
+
+  private static Thread newThread(String name, Runnable work) {
+    Thread thread = new Thread(null, work, "sluice-redis-" + name, 0, false);
     thread.setDaemon(true);
+    // Lettuce looks its own classes up through this, and its threads inherit it.
+    thread.setContextClassLoader(Worker.class.getClassLoader());
+    return thread;
+  }
+
+  /// Does work on a thread that then ends. Netty leaves thread-local values on any thread that it
+  /// meets, and on a container's thread they would keep an undeployed application in memory.
+  static <T> T aside(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(
+            work,
+            task -> {
+              Thread thread = newThread("set-up", task);
+              thread.start();
+              join(thread);
+            })
+        .join();
   }
 
   void start() {
@@ -25,26 +52,47 @@ final class Worker implements AutoCloseable {
   }
 
   private void repeat(LongSupplier chore) {
-    while (!closed) {
-      long pauseNanos = chore.getAsLong();
-      firstRound.countDown();
-      if (!closed) {
-        LockSupport.parkNanos(this, pauseNanos);
-      }
-    }
-    firstRound.countDown();
-  }
-
-  /** Brings the next round forward. */
-  void wake() {
-    LockSupport.unpark(thread);
-  }
-
-  /** Waits a short while for the first round, whether that works or fails. */
-  void awaitFirstRound() {
     try {
-      firstRound.await(FIRST_ROUND_SECONDS, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
+      while (!closed) {
+        wakeUps.drainPermits();
+        long pauseNanos = chore.getAsLong();
+        firstRound.countDown();
+        wakeUps.tryAcquire(pauseNanos, TimeUnit.NANOSECONDS);
+      }
+    } catch (InterruptedException _) {
+      // Only closing interrupts it.
+    } finally {
+      firstRound.countDown();
+    }
+  }
+
+  /// Brings the next round forward.
+  void wake() {
+    wakeUps.release();
+  }
+
+  /// Waits a short while for the first round, whether that works or fails.
+  void awaitFirstRound() {
+    await(firstRound, LONGEST_WAIT);
+  }
+
+  static void await(CountDownLatch latch, Duration longest) {
+    keepingInterrupt(() -> latch.await(longest.toNanos(), TimeUnit.NANOSECONDS));
+  }
+
+  static void join(Thread thread) {
+    keepingInterrupt(() -> thread.join(LONGEST_WAIT.toMillis()));
+  }
+
+  /// An interrupt from before the wait does not cut it short.
+  private static void keepingInterrupt(Wait wait) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      wait.run();
+    } catch (InterruptedException _) {
+      interrupted = true;
+    }
+    if (interrupted) {
       Thread.currentThread().interrupt();
     }
   }
@@ -53,14 +101,7 @@ final class Worker implements AutoCloseable {
   public void close() {
     closed = true;
     thread.interrupt();
-    boolean interrupted = Thread.interrupted();
-    try {
-      thread.join(STOP_MILLIS);
-    } catch (InterruptedException e) {
-      interrupted = true;
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    wake();
+    join(thread);
   }
 }

@@ -39,7 +39,8 @@ class ClusterTest {
       IntStream.range(0, 60).forEach(i -> charge(store, limit("1/h").build(), user("u" + i)));
     }
     for (RedisServer master : CLUSTER.masters()) {
-      assertThat(master.<Set<String>>ask(jedis -> jedis.keys("*:spread:*"))).hasSizeBetween(10, 30);
+      assertThat(master.<Set<String>>ask(jedis -> jedis.keys("*:spread:*window*")))
+          .hasSizeBetween(10, 30);
       Await.until("the connections are gone", () -> master.clients() == 0);
     }
     assertThat(Stores.threads()).isEmpty();

@@ -53,8 +53,7 @@ class DifferentialTest {
 
   @AutoClose
   private final Store redis =
-      new RedisStore(
-          Stores.settings(REDIS.url(), Stores.freshNamespace(), clock::get), clock::get, 0);
+      Stores.open(Stores.settings(REDIS.url(), Stores.freshNamespace(), clock::get), clock::get, 0);
 
   private Random random;
   private Scale scale;

@@ -79,7 +79,7 @@ class OutageTest {
             "Redis counts",
             () ->
                 limiter.tryAcquire(Stores.freshNamespace()).allowed()
-                    && redis.ask(Jedis::dbSize) > 0);
+                    && !redis.ask(jedis -> jedis.keys("*window*")).isEmpty());
         assertThat(passesOfFive(limiter, "alice")).isEqualTo(3);
         assertLoggedDownAndUp();
       }
@@ -102,7 +102,7 @@ class OutageTest {
     try (RedisServer redis = RedisServer.start();
         RateLimiter limiter = node(redis.url()).build()) {
       redis.restart();
-      Await.until("the store reconnects", () -> redis.calls("evalsha") > 0);
+      Await.until("the store reconnects", () -> redis.calls("evalsha") > 19);
       assertThat(passesOfFive(limiter, "alice")).isEqualTo(3);
       assertThat(log.lines()).isEmpty();
     }

@@ -7,21 +7,21 @@ import dev.sluice.spi.StoreProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import redis.clients.jedis.HostAndPort;
 
 class RedisUrlTest {
   @Test
   void hostAloneIsEnough() {
     RedisUrl url = RedisUrl.parse("redis://redis_1/");
-    assertThat(url.hosts()).containsExactly(new HostAndPort("redis_1", 6379));
-    assertThat(url.login()).isEqualTo(new RedisUrl.Login(null, null));
+    assertThat(url.hosts()).containsExactly(new RedisUrl.Server("redis_1", 6379));
+    assertThat(url.login()).isEqualTo(new RedisLogin(null, null));
     assertThat(url.tls()).isFalse();
   }
 
   @Test
   void readsEveryPartOfSentinelUrl() {
     RedisUrl url = RedisUrl.parse("REDISS-sentinel://u:p@a,[::1]:7/main/3?sentinel-password=x%40");
-    assertThat(url.hosts()).containsExactly(new HostAndPort("a", 26379), new HostAndPort("::1", 7));
+    assertThat(url.hosts())
+        .containsExactly(new RedisUrl.Server("a", 26379), new RedisUrl.Server("::1", 7));
     assertThat(url.master()).isEqualTo("main");
     assertThat(url.database()).isEqualTo(3);
     assertThat(url.tls()).isTrue();
@@ -33,7 +33,7 @@ class RedisUrlTest {
   @CsvSource({"u:a+b, u, a+b", ":a/b@c:d, , a/b@c:d", "secret, , secret", "u:%3F%25, u, ?%"})
   void passwordsKeepTheirPunctuation(String login, String user, String password) {
     assertThat(RedisUrl.parse("redis://" + login + "@host").login())
-        .isEqualTo(new RedisUrl.Login(user, password));
+        .isEqualTo(new RedisLogin(user, password));
   }
 
   @ParameterizedTest
@@ -48,6 +48,7 @@ class RedisUrlTest {
         "redis://:hunter2@a,b | redis-cluster://",
         "redis://host/hunter2 | number",
         "redis://host?password=hunter2 | only options",
+        "redis-socket://:hunter2@run/redis.sock | whole path",
         "redis-sentinel://:hunter2@host | name the master",
         "redis-cluster://:hunter2@host/1 | one database",
         "rediss://:hunter2@host?ca-file=/no/such/file | PEM"

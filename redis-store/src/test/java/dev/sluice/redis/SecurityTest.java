@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @NeedsRedis
 class SecurityTest {
@@ -33,20 +34,23 @@ class SecurityTest {
     }
   }
 
-  @Test
-  void userWithTheDocumentedRightsCountsInItsDatabase() {
+  @ParameterizedTest
+  @ValueSource(strings = {"+eval +info", "+eval", "+script|load"})
+  void userWithTheDocumentedRightsCountsInItsDatabase(String rights) {
     try (RedisServer redis =
         RedisServer.start(
-            "user app on >p@ss ~sluice:* +evalsha +script|load +time +getrange +set +setrange"
-                + " +pexpire +del +select +cluster|slots +asking")) {
+            "user app on >p@ss ~sluice:* +evalsha +time +getrange +set +setrange"
+                + " +pexpire +del +select "
+                + rights)) {
       assertThat(remainingAfterOne("redis://app:p%40ss@" + redis.address() + "/2")).isEqualTo(4);
-      assertThat(redis.<String>ask(jedis -> jedis.info("keyspace"))).contains("db2:keys=1");
+      assertThat(redis.<String>ask(jedis -> jedis.info("keyspace"))).contains("db2:keys=2");
     }
   }
 
   @ParameterizedTest
   @CsvSource({
     "requirepass right, :hunter2@, password is wrong",
+    "requirepass right, myapp:hunter2@, drop the user",
     "requirepass right, '', needs a password",
     "rename-command AUTH \"\", :hunter2@, unknown command"
   })
@@ -80,6 +84,18 @@ class SecurityTest {
       assertThat(remainingAfterOne("rediss-sentinel://" + sentinel.address() + "/counts" + trust))
           .isEqualTo(4);
       assertThat(remainingAfterOne("rediss-cluster://" + cluster.address() + trust)).isEqualTo(4);
+    }
+  }
+
+  @Test
+  void tlsClusterThatAnnouncesAddressesIsVerifiedByItsConfiguredName() throws Exception {
+    TestCertificate certificate = TestCertificate.create(directory, "dns:localhost");
+    String rest = "?ca-file=" + certificate.pem();
+    try (RedisServer cluster = RedisServer.startTlsCluster(certificate)) {
+      assertThat(remainingAfterOne("rediss-cluster://localhost:" + cluster.port() + rest))
+          .isEqualTo(4);
+      assertThatThrownBy(() -> remainingAfterOne("rediss-cluster://" + cluster.address() + rest))
+          .hasMessageContaining("subject alternative names");
     }
   }
 

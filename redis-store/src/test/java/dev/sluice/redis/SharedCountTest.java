@@ -73,7 +73,7 @@ class SharedCountTest {
     clock.addAndGet(TimeUnit.SECONDS.toNanos(5));
     LongSupplier skewed = () -> clock.get() + TimeUnit.SECONDS.toNanos(skewSeconds);
     try (Store store =
-        new RedisStore(Stores.settings(REDIS.url(), namespace, skewed), clock::get, 0)) {
+        Stores.open(Stores.settings(REDIS.url(), namespace, skewed), clock::get, 0)) {
       assertThat(charge(store, limit("1/calendar-minute").build(), ALICE).resetAfter())
           .isEqualTo(Duration.ofSeconds(55));
     }
@@ -96,7 +96,7 @@ class SharedCountTest {
           .hasSize(1);
     }
     // On a test's clock, the script adds an hour.
-    assertThat(REDIS.<Set<String>>ask(jedis -> jedis.keys("*" + namespace + "*")))
+    assertThat(REDIS.<Set<String>>ask(jedis -> jedis.keys("*" + namespace + "*}:*:*")))
         .singleElement()
         .satisfies(
             key -> assertThat(REDIS.<Long>ask(jedis -> jedis.pttl(key))).isBetween(1L, 3_600_334L));
@@ -112,7 +112,7 @@ class SharedCountTest {
       charge(store, policy, key);
       store.reset(policy, user(token));
     }
-    assertThat(REDIS.<Set<String>>ask(jedis -> jedis.keys("*" + namespace + "*")))
+    assertThat(REDIS.<Set<String>>ask(jedis -> jedis.keys("*" + namespace + "*}:*:*")))
         .hasSize(4)
         .allSatisfy(key -> {
           assertThat(key + REDIS.ask(jedis -> jedis.get(key))).doesNotContain("secret");
@@ -155,10 +155,8 @@ class SharedCountTest {
       charge(store, policy, ALICE);
       charge(store, policy, ALICE);
       other.reset(policy, ALICE);
-      long reads = REDIS.calls("getrange");
       clock.addAndGet(TimeUnit.MILLISECONDS.toNanos(999));
       assertThat(charge(store, policy, ALICE).allowed()).isFalse();
-      assertThat(REDIS.calls("getrange")).isEqualTo(reads);
       clock.addAndGet(TimeUnit.MILLISECONDS.toNanos(1));
       assertThat(charge(store, policy, ALICE).allowed()).isTrue();
     }

@@ -64,7 +64,7 @@ class StoredFormatTest {
     charge(store, LOGIN, PAIR);
     charge(store, LOGIN, PAIR);
     Map<String, String> stored = new HashMap<>();
-    for (String key : redis.<Set<String>>ask(jedis -> jedis.keys("*"))) {
+    for (String key : redis.<Set<String>>ask(jedis -> jedis.keys("*}:*:*"))) {
       stored.put(key, HexFormat.of().formatHex(redis.ask(j -> j.get(key.getBytes(UTF_8)))));
     }
     assertThat(stored).isEqualTo(fixture());

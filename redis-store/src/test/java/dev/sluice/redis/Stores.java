@@ -32,7 +32,12 @@ final class Stores {
 
   /** A store whose node and server both run on the test's clock. */
   static Store open(String url, String namespace, LongSupplier clock) {
-    return new RedisStore(settings(url, namespace, clock), clock, Refusals.LONGEST_NANOS);
+    return open(settings(url, namespace, clock), clock, Refusals.LONGEST_NANOS);
+  }
+
+  static Store open(StoreSettings settings, LongSupplier serverClock, long rememberNanos) {
+    Connector connector = new RedisStoreProvider().connector(settings);
+    return new RedisStore(settings, connector, serverClock, rememberNanos);
   }
 
   static Charge charge(Store store, Policy policy, Key key) {

@@ -33,10 +33,16 @@ public final class War {
 
   /** Adds the jar that holds a class. */
   public War library(Class<?> member) throws IOException {
-    Path source =
-        Path.of(URI.create(member.getProtectionDomain().getCodeSource().getLocation().toString()));
-    Path jar =
-        Files.createDirectories(folder.resolve("WEB-INF/lib")).resolve(member.getName() + ".jar");
+    String source = member.getProtectionDomain().getCodeSource().getLocation().toString();
+    return library(Path.of(URI.create(source)), member.getName() + ".jar");
+  }
+
+  public War library(Path jar) throws IOException {
+    return library(jar, jar.getFileName().toString());
+  }
+
+  private War library(Path source, String name) throws IOException {
+    Path jar = Files.createDirectories(folder.resolve("WEB-INF/lib")).resolve(name);
     if (Files.isDirectory(source)) {
       zip(source, jar);
     } else {

@@ -10,6 +10,7 @@ import dev.sluice.spi.StoreProvider;
 import dev.sluice.spi.StoreSettings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Puts a shared store in front of a local one, and applies each policy's answer to an outage. */
@@ -24,9 +25,12 @@ public final class FallbackStore implements Store {
 
   /** The store that the settings ask for: {@code local} itself, or a shared one in front of it. */
   public static Store open(StoreSettings settings, MemoryStore local) {
-    return settings.shared()
-        ? new FallbackStore(StoreProvider.of(settings.url()).open(settings), local)
-        : local;
+    if (!settings.shared()) {
+      return local;
+    }
+    StoreProvider provider =
+        Objects.requireNonNullElseGet(settings.provider(), () -> StoreProvider.of(settings.url()));
+    return new FallbackStore(provider.open(settings), local);
   }
 
   @Override

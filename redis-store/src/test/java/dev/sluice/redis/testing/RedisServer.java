@@ -81,8 +81,27 @@ public final class RedisServer implements AutoCloseable {
             "port " + plain,
             "cluster-enabled yes",
             "tls-cluster yes",
+            "cluster-announce-ip " + HOST,
             "cluster-port " + freePort());
-    try (Jedis jedis = new Jedis(HOST, plain)) {
+    return withAllSlots(node, plain);
+  }
+
+  /** Starts a server that, like a sharded service, refuses a script whose keys span slots. */
+  public static RedisServer startClusterOfOne(String... config) {
+    Stream<String> cluster =
+        Stream.of(
+            "cluster-enabled yes", "cluster-announce-ip " + HOST, "cluster-port " + freePort());
+    RedisServer node = start(Stream.concat(cluster, Stream.of(config)).toArray(String[]::new));
+    return withAllSlots(node, node.port());
+  }
+
+  /** Starts a Sentinel that calls its master "counts", and never fails over. */
+  public static RedisServer startSentinelOf(RedisServer master) {
+    return startSentinel("sentinel monitor counts " + HOST + " " + master.port() + " 9");
+  }
+
+  private static RedisServer withAllSlots(RedisServer node, int plainPort) {
+    try (Jedis jedis = new Jedis(HOST, plainPort)) {
       jedis.clusterAddSlotsRange(0, Protocol.CLUSTER_HASHSLOTS - 1);
       Await.until("the cluster forms", () -> jedis.clusterInfo().contains("cluster_state:ok"));
     }
