@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * if (limiter.tryAcquire("alice").allowed()) { ... }
  * }</pre>
  *
- * <p>Only a limiter that counts in Redis needs to be closed.
+ * <p>Only a limiter that counts in Redis or in a file needs to be closed.
  */
 public final class RateLimiter implements AutoCloseable {
   private static final Key NO_KEY = new Key(Key.GLOBAL, "");
@@ -119,7 +119,7 @@ public final class RateLimiter implements AutoCloseable {
     store.reset(policy, keyOf(key));
   }
 
-  /** Closes the connections to Redis, if there are any. */
+  /** Closes the connections to Redis, or saves the counts and gives up their folder. */
   @Override
   public void close() {
     store.close();
@@ -228,6 +228,20 @@ public final class RateLimiter implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Counts in {@code memory}, or in memory and across restarts with {@code file:} and a folder.
+     * Each limiter needs a folder of its own. {@link #build} throws {@link ConfigurationException}
+     * if it cannot be used.
+     */
+    public Builder store(String url) {
+      if (StoreSettings.isShared(url.strip())) {
+        throw new IllegalArgumentException(
+            "write memory or file:<folder>; for Redis, call store(url, namespace)");
+      }
+      this.url = url.strip();
+      return this;
+    }
+
     /** Counts in Redis, which takes the {@code sluice-redis-store} jar, or in {@code memory}. */
     public Builder store(String url, String namespace) {
       this.url = url.strip();
@@ -274,7 +288,7 @@ public final class RateLimiter implements AutoCloseable {
       }
       StoreSettings settings =
           new StoreSettings(url, namespace, timeout, maxBytes, clock, provider);
-      Store store = FallbackStore.open(settings, new MemoryStore(maxBytes, clock));
+      Store store = FallbackStore.open(settings, MemoryStore.open(settings));
       return new RateLimiter(new Policy(name, meters, 0, false, onFailure), store, sleeper);
     }
   }

@@ -26,7 +26,7 @@ public interface StoreProvider {
   static StoreProvider of(String url) {
     if (!url.toLowerCase(Locale.ROOT).matches("(?s)rediss?(-sentinel|-cluster|-socket)?://.*")) {
       throw new IllegalArgumentException(
-          "write memory, or a URL that starts with redis://, redis-sentinel://, redis-cluster:// (rediss for TLS) or redis-socket://");
+          "write memory, file:<folder>, or a URL that starts with redis://, redis-sentinel://, redis-cluster:// (rediss for TLS) or redis-socket://");
     }
     StoreProvider provider =
         ServiceLoader.load(StoreProvider.class, StoreProvider.class.getClassLoader())

@@ -1,5 +1,7 @@
 package dev.sluice.spi;
 
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
@@ -8,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which store to count in.
  *
- * @param url {@code memory}, or a shared store's URL, which may hold a password
+ * @param url {@code memory}, {@code file:} and a folder, or a shared store's URL, which may hold a
+ *     password
  * @param namespace shared by the nodes that share counts
  * @param timeout the longest that a call may wait for a shared store
  * @param maxBytes the budget for counters in this process
@@ -25,6 +28,7 @@ public record StoreSettings(
   public static final String MEMORY = "memory";
   public static final Duration DEFAULT_TIMEOUT = Duration.ofMillis(100);
 
+  private static final String FILE = "file:";
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_.-]{1,64}");
 
   /** Settings for the store that the URL names. */
@@ -39,7 +43,37 @@ public record StoreSettings(
   }
 
   public boolean shared() {
-    return !url.equalsIgnoreCase(MEMORY);
+    return isShared(url);
+  }
+
+  /** Whether a value of {@code store} names a shared store, which needs a namespace. */
+  public static boolean isShared(String url) {
+    return !url.equalsIgnoreCase(MEMORY) && !isFile(url);
+  }
+
+  private static boolean isFile(String url) {
+    return url.regionMatches(true, 0, FILE, 0, FILE.length());
+  }
+
+  /**
+   * The folder that a value of {@code store} names, as an absolute path; null for another store.
+   *
+   * @throws IllegalArgumentException with what to write instead
+   */
+  public static @Nullable Path folderOf(String url) {
+    if (!isFile(url)) {
+      return null;
+    }
+    String folder = url.substring(FILE.length()).strip();
+    if (folder.isEmpty() || folder.matches("(?s)(~|[\"']|//(?!/)).*")) {
+      throw new IllegalArgumentException(
+          "write file: and then a folder, with no ~, quotes or host, as in file:counts or file:/var/lib/shop/counts");
+    }
+    try {
+      return Path.of(folder.replaceFirst("^/+(?=[A-Za-z]:)", "")).toAbsolutePath();
+    } catch (InvalidPathException e) {
+      throw new IllegalArgumentException("that is no folder's name: " + e.getReason());
+    }
   }
 
   /** Returns a namespace or a rule's name, if it can stand as it is in a key, header or page. */
@@ -68,6 +102,9 @@ public record StoreSettings(
 
   @Override
   public String toString() {
-    return shared() ? redact(url) + " (namespace " + namespace + ")" : MEMORY;
+    if (shared()) {
+      return redact(url) + " (namespace " + namespace + ")";
+    }
+    return isFile(url) ? FILE + folderOf(url) : MEMORY;
   }
 }

@@ -12,6 +12,7 @@ import dev.sluice.internal.net.AddressSet;
 import dev.sluice.internal.net.Proxies;
 import dev.sluice.internal.rule.PathPattern;
 import dev.sluice.internal.rule.Paths;
+import dev.sluice.internal.store.StoreFiles;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
@@ -24,7 +25,7 @@ import java.util.function.Supplier;
  */
 public final class Parsers {
   static final List<String> TARGETS =
-      List.of("limits", "settings", "addresses", "forwarded", "paths");
+      List.of("limits", "settings", "addresses", "forwarded", "paths", "counts");
 
   private static final Proxies FORWARDED =
       new Proxies(AddressSet.parse(List.of("10.0.0.0/8")), "Forwarded", 32, 64);
@@ -43,6 +44,7 @@ public final class Parsers {
       case "addresses" -> addresses(text);
       case "forwarded" -> forwarded(text);
       case "paths" -> paths(text);
+      case "counts" -> StoreFiles.checkReadOrRefused(data);
       default -> throw new AssertionError("no target " + target);
     }
   }

@@ -112,7 +112,7 @@ public final class Configuration {
     String url = general.read("store", Configuration::storeUrl, StoreSettings.MEMORY);
     Setting written = general.find("store");
     if (written != null
-        && !written.value().equalsIgnoreCase(StoreSettings.MEMORY)
+        && StoreSettings.isShared(written.value())
         && general.find("store.namespace") == null) {
       general.fault(
           "store",
@@ -136,7 +136,9 @@ public final class Configuration {
     if (text.equalsIgnoreCase(StoreSettings.MEMORY)) {
       return StoreSettings.MEMORY;
     }
-    StoreProvider.of(text);
+    if (StoreSettings.folderOf(text) == null) {
+      StoreProvider.of(text);
+    }
     return text;
   }
 

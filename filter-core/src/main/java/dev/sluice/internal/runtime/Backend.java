@@ -23,7 +23,7 @@ final class Backend {
 
   Backend(StoreSettings settings) {
     this.settings = settings;
-    this.local = new MemoryStore(settings.maxBytes(), settings.clock());
+    this.local = MemoryStore.open(settings);
     this.store = new KeyGuard(FallbackStore.open(settings, local), settings.shared(), local);
   }
 

@@ -27,6 +27,7 @@ public final class Census {
   private static final int MAX_RULES = 1 << (TAG_BITS - 1);
 
   private final Map<String, Integer> numbers = new ConcurrentHashMap<>();
+  private final List<String> names = new CopyOnWriteArrayList<>();
   private final List<LongAdder> evictions = new CopyOnWriteArrayList<>();
 
   Census() {}
@@ -35,16 +36,30 @@ public final class Census {
     return tag >>> 1;
   }
 
+  static boolean standsForKey(int tag) {
+    return (tag & 1) != 0;
+  }
+
+  /** The rules' names, by number. */
+  List<String> names() {
+    return names;
+  }
+
   @SuppressWarnings("ReferenceEquality") // The meter is one of the policy's own.
   int tag(Policy policy, @Nullable Meter meter) {
-    Integer known = numbers.get(policy.rule());
-    int number = known != null ? known : enrol(policy.rule());
-    return (number << 1) | (meter == policy.longest() ? 1 : 0);
+    return tag(policy.rule(), meter == policy.longest());
+  }
+
+  int tag(String rule, boolean standsForKey) {
+    Integer known = numbers.get(rule);
+    int number = known != null ? known : enrol(rule);
+    return (number << 1) | (standsForKey ? 1 : 0);
   }
 
   private synchronized int enrol(String rule) {
     if (!numbers.containsKey(rule) && evictions.size() < MAX_RULES) {
       evictions.add(new LongAdder());
+      names.add(rule);
       numbers.put(rule, evictions.size() - 1);
     }
     return numbers.getOrDefault(rule, MAX_RULES - 1);
@@ -61,8 +76,8 @@ public final class Census {
       stripe.lock();
       try {
         for (int slot = 0; slot < stripe.capacity(); slot++) {
-          if (stripe.expiryAt(slot) > now) {
-            live[ruleOf(stripe.tagAt(slot))] += stripe.tagAt(slot) & 1;
+          if (stripe.expiryAt(slot) > now && standsForKey(stripe.tagAt(slot))) {
+            live[ruleOf(stripe.tagAt(slot))]++;
           }
         }
       } finally {

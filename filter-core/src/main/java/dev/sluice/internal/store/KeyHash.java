@@ -47,6 +47,14 @@ public final class KeyHash {
     return (hash ^ (stateId & ((1L << STATE_BITS) - 1))) | 1;
   }
 
+  long seed0() {
+    return seed0;
+  }
+
+  long seed1() {
+    return seed1;
+  }
+
   /** Whether two hashes or slots are of one key. Two keys pass for one once in 2^36. */
   static boolean ofOneKey(long one, long other) {
     return (one ^ other) >>> STATE_BITS == 0;

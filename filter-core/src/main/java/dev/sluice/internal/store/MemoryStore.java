@@ -5,6 +5,8 @@ import dev.sluice.spi.Guard;
 import dev.sluice.spi.Key;
 import dev.sluice.spi.Policy;
 import dev.sluice.spi.Store;
+import dev.sluice.spi.StoreSettings;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -43,17 +45,40 @@ public final class MemoryStore implements Store {
   private final AtomicLong nextSweep = new AtomicLong();
   private final AtomicLong sweeps = new AtomicLong();
   private final LongAdder givebacks = new LongAdder();
+  private volatile Runnable onClose = () -> {};
 
   /** Creates a store on the given clock, or else on the system's. */
   public MemoryStore(long maxBytes, @Nullable LongSupplier clock) {
-    this(maxBytes, stripesFor(maxBytes), clock, new SecureRandom());
+    this(maxBytes, clock, new KeyHash(new SecureRandom()));
+  }
+
+  MemoryStore(long maxBytes, @Nullable LongSupplier clock, KeyHash keyHash) {
+    this(maxBytes, stripesFor(maxBytes), clock, keyHash);
   }
 
   MemoryStore(long maxBytes, int stripeCount, @Nullable LongSupplier clock, Random seeds) {
+    this(maxBytes, stripeCount, clock, new KeyHash(seeds));
+  }
+
+  private MemoryStore(
+      long maxBytes, int stripeCount, @Nullable LongSupplier clock, KeyHash keyHash) {
     this.clock = clock == null ? new SystemClock() : () -> checked(clock.getAsLong());
-    this.keyHash = new KeyHash(seeds);
+    this.keyHash = keyHash;
     this.stripes = new Stripe[stripeCount];
     Arrays.setAll(stripes, i -> new Stripe(maxBytes / stripeCount, census));
+  }
+
+  /**
+   * The store for what this node counts itself. Under {@code file:} it has its folder's counts, and
+   * must be closed.
+   *
+   * @throws dev.sluice.ConfigurationException if the folder or its file cannot be used
+   */
+  public static MemoryStore open(StoreSettings settings) {
+    Path folder = StoreSettings.folderOf(settings.url());
+    return folder == null
+        ? new MemoryStore(settings.maxBytes(), settings.clock())
+        : FileStore.open(folder, settings.maxBytes(), settings.clock()).memory;
   }
 
   /** 128 MB, or an eighth of the heap if that is less. */
@@ -247,7 +272,21 @@ public final class MemoryStore implements Store {
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    onClose.run();
+  }
+
+  void onClose(Runnable action) {
+    onClose = action;
+  }
+
+  List<Stripe> stripes() {
+    return List.of(stripes);
+  }
+
+  Census rules() {
+    return census;
+  }
 
   /** Callers take turns to sweep one stripe, so that memory comes back with no thread. */
   private void sweepIfDue(long now) {
@@ -305,7 +344,7 @@ public final class MemoryStore implements Store {
     }
   }
 
-  private Stripe stripeOf(long hash) {
+  Stripe stripeOf(long hash) {
     return stripes[indexOf(hash)];
   }
 

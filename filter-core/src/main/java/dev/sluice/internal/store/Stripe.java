@@ -22,7 +22,7 @@ final class Stripe extends Table {
   private static final int ANY_GROUP = -1;
   private static final int ALL_USED = RETURNED - 2;
 
-  private final long budgetBytes;
+  private long budgetBytes;
   private final Census census;
 
   Stripe(long budgetBytes, Census census) {
@@ -63,6 +63,19 @@ final class Stripe extends Table {
       } else {
         evict(spared, now);
       }
+    }
+  }
+
+  /** Lends room for reading a file: states that fitted once may not while the table grows anew. */
+  void beginRestoring() {
+    budgetBytes *= 2;
+  }
+
+  void endRestoring(long now) {
+    budgetBytes /= 2;
+    if (bytes() > budgetBytes) {
+      resize(Math.max(MIN_CAPACITY, Math.ceilDiv(size() * 5, 4)));
+      trim(0, now);
     }
   }
 

@@ -2,6 +2,8 @@ package dev.sluice.internal.store;
 
 import dev.sluice.internal.algorithm.State;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +31,11 @@ class Table extends Mutex implements State {
   private static final int WIDTH = 5;
   private static final int TAG_SHIFT = 43;
   private static final int HEAT_SHIFT = TAG_SHIFT + Census.TAG_BITS;
-  private static final long USED_BITS = (1L << TAG_SHIFT) - 1;
+  static final long MOST_USED = (1L << TAG_SHIFT) - 1;
+
+  // For a file store: the state is in the file, and it has changed since it was put there.
+  private static final long FILED = 1L << 62;
+  private static final long CHANGED = 1L << 63;
 
   // What a key costs its rule's share: its slot, and its part of the empty ones.
   private static final int KEY_BYTES = 50;
@@ -46,6 +52,10 @@ class Table extends Mutex implements State {
   private int capacity;
   private int size;
   private int cursor;
+  private boolean changed;
+
+  /** The keys that are in the file and no longer here. */
+  private LongStream.@Nullable Builder gone;
 
   final int capacity() {
     return capacity;
@@ -103,7 +113,8 @@ class Table extends Mutex implements State {
     int change = old ^ (heat | (old & RETURNED));
     if (change != 0) {
       int oldGroup = groupAt(cursor / WIDTH);
-      slots[cursor + PACKED] = packed ^ ((long) change << HEAT_SHIFT);
+      slots[cursor + PACKED] = (packed ^ ((long) change << HEAT_SHIFT)) | CHANGED;
+      changed = true;
       if ((change & RETURNED) != 0) {
         shares.add(oldGroup, -(KEY_BYTES + bytesOf(ring())));
         weigh(KEY_BYTES + bytesOf(ring()));
@@ -142,6 +153,10 @@ class Table extends Mutex implements State {
     cursor = slot * WIDTH;
     setRing(null);
     weigh(-KEY_BYTES);
+    if ((slots[cursor + PACKED] & FILED) != 0) {
+      gone = (gone == null ? LongStream.builder() : gone).add(keyAt(slot));
+      changed = true;
+    }
     int hole = slot;
     for (int next = after(slot); keyAt(next) != 0; next = after(next)) {
       if (distance(home(keyAt(next)), next) >= distance(hole, next)) {
@@ -177,6 +192,31 @@ class Table extends Mutex implements State {
         }
       }
     }
+  }
+
+  /** Whether there is anything for {@link #takeGone} or {@link #takeStates}. */
+  final boolean changed() {
+    return changed;
+  }
+
+  /** The keys that {@link #takeStates} has given, and that were removed since the last call. */
+  final long[] takeGone() {
+    long[] keys = gone == null ? NO_SLOTS : gone.build().toArray();
+    gone = null;
+    return keys;
+  }
+
+  /** Moves to each state in turn: to all, or to those that have changed since the last call. */
+  final void takeStates(boolean all, IntConsumer action) {
+    for (int slot = 0; slot < capacity; slot++) {
+      cursor = slot * WIDTH;
+      long packed = slots[cursor + PACKED];
+      if (slots[cursor] != 0 && (all || (packed & CHANGED) != 0)) {
+        slots[cursor + PACKED] = (packed & ~CHANGED) | FILED;
+        action.accept(slot);
+      }
+    }
+    changed = false;
   }
 
   final int after(int slot) {
@@ -216,14 +256,15 @@ class Table extends Mutex implements State {
 
   @Override
   public final long used() {
-    return slots[cursor + PACKED] & USED_BITS;
+    return slots[cursor + PACKED] & MOST_USED;
   }
 
   @Override
   public final void set(long expiry, long time, long used, long extra) {
     long[] words = slots;
     int at = cursor;
-    words[at + PACKED] = (words[at + PACKED] & ~USED_BITS) | used;
+    words[at + PACKED] = (words[at + PACKED] & ~MOST_USED) | used | CHANGED;
+    changed = true;
     words[at + EXPIRY] = expiry;
     words[at + TIME] = time;
     words[at + EXTRA] = extra;

@@ -1,6 +1,7 @@
 package dev.sluice.internal.store;
 
 import static dev.sluice.internal.store.Policies.passes;
+import static dev.sluice.internal.store.Policies.remaining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -35,12 +36,6 @@ class FullTableTest {
         passes(store, policy, prefix + i);
       }
     }
-  }
-
-  private static long remaining(MemoryStore store, Policy policy, String key) {
-    Charge look = Policies.charge(policy, key);
-    store.look(look);
-    return look.remaining();
   }
 
   @ParameterizedTest

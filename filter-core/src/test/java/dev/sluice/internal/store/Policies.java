@@ -22,6 +22,12 @@ final class Policies {
     return new Charge(policy, new Key(Key.GIVEN, key), 1);
   }
 
+  static long remaining(Store store, Policy policy, String key) {
+    Charge look = charge(policy, key);
+    store.look(look);
+    return look.remaining();
+  }
+
   static boolean passes(Store store, Policy policy, String key) {
     Charge charge = charge(policy, key);
     store.charge(charge);
