@@ -1,0 +1,74 @@
+package dev.sluice.spi;
+
+import dev.sluice.internal.rule.Paths;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A server's request, as an adapter shows it to Sluice. Sluice asks only for what its rules need.
+public interface ServerRequest {
+  /// Decodes a raw path once, and drops its `;parameters` and its doubled and trailing slashes.
+  static String decodePath(String raw) {
+    return Paths.fromRaw(raw);
+  }
+
+  /// Resolves the `.` and `..` of a decoded path, for a server that does so before it routes.
+  static String withoutDots(String path) {
+    return Paths.withoutDots(path);
+  }
+
+  /// The method, such as `GET`.
+  String method();
+
+  /// The decoded path that the server routes on, below the context path.
+  String path();
+
+  /// Another path by which patterns may know the request: the folder of a welcome file, or the path
+  /// below a Jakarta REST application's base.
+  default @Nullable String otherPath() {
+    return null;
+  }
+
+  /// A variable in the path of the request's handler.
+  default @Nullable String pathParameter(String name) {
+    return null;
+  }
+
+  /// The query string, not decoded.
+  @Nullable String rawQuery();
+
+  /// All lines of a header, in the order in which they came.
+  List<String> headerLines(String name);
+
+  /// The first line of a header.
+  default @Nullable String header(String name) {
+    List<String> lines = headerLines(name);
+    return lines.isEmpty() ? null : lines.getFirst();
+  }
+
+  /// The address at the other end of the connection; null or empty for a Unix socket.
+  @Nullable String peer();
+
+  /// What really arrived, if a server or framework has put the client's own words in [#peer].
+  default @Nullable Forwarded forwarded() {
+    return null;
+  }
+
+  /// The name of the authenticated user.
+  default @Nullable String user() {
+    return null;
+  }
+
+  /// Whether the authenticated user has a role.
+  default boolean hasRole(String role) {
+    return false;
+  }
+
+  /// An attribute of this request alone.
+  @Nullable Object attribute(String name);
+
+  /// Sets an attribute, which other adapters that see the request can read.
+  void setAttribute(String name, Object value);
+
+  /// The server's own object, for [dev.sluice.Request#unwrap].
+  Object original();
+}
