@@ -187,8 +187,16 @@ public final class RateLimitConfig {
 
     /** Computes the cost. Below 1, or where it throws, it is 1; above 1,000,000 it never fits. */
     public Rule cost(ToLongFunction<Request> cost) {
-      builder.function(prefix + "cost", cost::applyAsLong);
+      builder.function(prefix + "cost", new CostFunction(cost));
       return this;
+    }
+  }
+
+  /** Equal to another only if it wraps the same function, which a method reference would hide. */
+  private record CostFunction(ToLongFunction<Request> cost) implements Function<Request, Long> {
+    @Override
+    public Long apply(Request request) {
+      return cost.applyAsLong(request);
     }
   }
 }

@@ -6,6 +6,8 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.sluice.spi.Engine;
+import dev.sluice.spi.ServerRequest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -18,8 +20,7 @@ class ArchitectureTest {
           List.of("dev.sluice.internal.net", "dev.sluice.internal.monitor"),
           List.of("dev.sluice.internal.rule"),
           List.of("dev.sluice.internal.config"),
-          List.of("dev.sluice.internal.http"),
-          List.of("dev.sluice.internal.runtime"));
+          List.of("dev.sluice.internal.engine"));
 
   /** The public types and what stands directly behind them. They know nothing of the rows. */
   private static final String[] BASE = {
@@ -61,6 +62,9 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(BASE)
+        // These two are the doors through which adapters reach the rows.
+        .and()
+        .doNotBelongToAnyOf(Engine.class, ServerRequest.class)
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(packagesFrom(0, ""))

@@ -85,6 +85,11 @@ final class Fakes {
     }
 
     @Override
+    public String getRequestURI() {
+      return path;
+    }
+
+    @Override
     public @Nullable String getPathInfo() {
       return null;
     }
@@ -172,6 +177,11 @@ final class Fakes {
     @Override
     public void addHeader(String name, String value) {
       setHeader(name, value);
+    }
+
+    @Override
+    public @Nullable String getHeader(String name) {
+      return count == 0 ? null : (String) written[0];
     }
 
     @Override

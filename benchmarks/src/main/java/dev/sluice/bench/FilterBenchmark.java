@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.sluice.RateLimitConfig;
 import dev.sluice.servlet.RateLimitFilter;
+import dev.sluice.spi.Admission;
 import jakarta.servlet.Filter;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -74,7 +75,7 @@ public class FilterBenchmark {
       response.count = 0;
       response.status = 0;
       filter.doFilter(request, response, (in, out) -> ((HttpServletResponse) out).setStatus(200));
-      request.attributes.remove("dev.sluice.visit");
+      request.attributes.remove(Admission.ATTRIBUTE);
       return response.written;
     }
 

@@ -5,6 +5,7 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// A request as it arrived, before its address was replaced by the leftmost entry of a forwarding
@@ -40,10 +41,12 @@ public record Forwarded(@Nullable String peer, Function<String, List<String>> he
         .startsWith("org.springframework.web.filter.ForwardedHeaderFilter");
   }
 
-  /// What arrived, if this is Jetty's own servlet request and its `reported` address is not its
+  /// What arrived, if this is Jetty's own servlet request and the peer that it reports is not its
   /// socket's.
   public static @Nullable Forwarded onJetty(
-      Object request, @Nullable String reported, Function<String, List<String>> headerLines) {
+      Object request,
+      Supplier<@Nullable String> reportedPeer,
+      Function<String, List<String>> headerLines) {
     List<Method> getters = WAY_TO_JETTYS_SOCKET.get(request.getClass());
     if (getters.isEmpty()
         || (headerLines.apply("X-Forwarded-For").isEmpty()
@@ -59,6 +62,7 @@ public record Forwarded(@Nullable String peer, Function<String, List<String>> he
       throw new IllegalStateException("Jetty did not tell the connection's address", e);
     }
     String peer = found instanceof InetSocketAddress ip ? ip.getAddress().getHostAddress() : "";
+    String reported = reportedPeer.get();
     boolean same = peer.equals(reported) || ("[" + peer + "]").equals(reported);
     return same ? null : new Forwarded(peer, headerLines);
   }

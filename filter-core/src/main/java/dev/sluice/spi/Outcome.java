@@ -27,10 +27,9 @@ public record Outcome(int status) {
   public static boolean isClientFault(@Nullable Throwable failure, boolean committed) {
     return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
         .limit(MAX_CAUSES)
-        .anyMatch(
-            cause ->
-                (cause instanceof IOException && (committed || isUndertows(cause)))
-                    || CLIENT_FAULTS.matcher(cause.getClass().getName()).matches());
+        .anyMatch(cause ->
+            (cause instanceof IOException && (committed || isUndertows(cause)))
+                || CLIENT_FAULTS.matcher(cause.getClass().getName()).matches());
   }
 
   /// Undertow reports a broken connection as a plain `IOException`, its own or the JDK's.

@@ -58,7 +58,7 @@ public final class Parsers {
 
   private static void settings(byte[] file) {
     try {
-      assertThat(Configurations.ofFile(file).rules().all()).isNotEmpty();
+      assertThat(Configurations.ofFile(file).rules.values()).isNotEmpty();
     } catch (ConfigurationException e) {
       assertThat(e.getMessage().lines().skip(1))
           .isNotEmpty()

@@ -7,9 +7,8 @@ import dev.sluice.Decision;
 import dev.sluice.RateLimitConfig;
 import dev.sluice.RateLimitListener;
 import dev.sluice.RateLimitListener.Outcome;
-import dev.sluice.internal.config.Host;
-import dev.sluice.internal.runtime.Application;
-import dev.sluice.internal.runtime.Engine;
+import dev.sluice.spi.Deployment;
+import dev.sluice.spi.Engine;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
@@ -22,8 +21,6 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -49,8 +46,19 @@ class RateLimitMetricsTest {
   }
 
   private Engine start(RateLimitConfig.Builder config, ClassLoader loader) {
-    Host host = new Host("/", "test", "test", Map.of(), loader, path -> Optional.empty(), false);
-    Engine engine = Engine.start(host, config.clock(() -> 1L << 60).build(), new Application());
+    Deployment deployment =
+        new Deployment() {
+          @Override
+          public String name() {
+            return "test";
+          }
+
+          @Override
+          public ClassLoader classLoader() {
+            return loader;
+          }
+        };
+    Engine engine = Engine.start(deployment, config.clock(() -> 1L << 60).build());
     engines.add(engine);
     return engine;
   }
@@ -63,7 +71,7 @@ class RateLimitMetricsTest {
 
   private static void charge(Engine engine, String rule, int times) {
     for (int i = 0; i < times; i++) {
-      engine.application().limits().charge(rule, "192.0.2.1");
+      engine.limits().charge(rule, "192.0.2.1");
     }
   }
 
@@ -189,7 +197,7 @@ class RateLimitMetricsTest {
   @Test
   void filtersThatStartAndStopTogetherLoseNoCountOfOneThatStays() {
     Engine staying = start(boundTo(prometheus));
-    Decision decision = staying.application().limits().look("api", "192.0.2.1");
+    Decision decision = staying.limits().look("api", "192.0.2.1");
     IntStream.range(0, 200)
         .parallel()
         .forEach(i -> {
@@ -238,7 +246,7 @@ class RateLimitMetricsTest {
   void aRequestThatOutlastsTheStopBringsNoMeterBack() {
     RateLimitMetrics metrics = boundTo(prometheus);
     Engine engine = start(metrics);
-    Decision decision = engine.application().limits().charge("api", "192.0.2.1");
+    Decision decision = engine.limits().charge("api", "192.0.2.1");
     engine.close();
     metrics.onRule("late");
     metrics.onDecision(Outcome.ALLOWED, decision);
@@ -248,7 +256,7 @@ class RateLimitMetricsTest {
   @Test
   void aDecisionAllocatesNothing() {
     RateLimitMetrics metrics = boundTo(prometheus);
-    Decision decision = start(metrics).application().limits().charge("api", "192.0.2.1");
+    Decision decision = start(metrics).limits().charge("api", "192.0.2.1");
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     int decisions = 100_000;
     long before = threads.getCurrentThreadAllocatedBytes();

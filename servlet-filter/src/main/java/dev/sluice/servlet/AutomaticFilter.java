@@ -1,8 +1,8 @@
 package dev.sluice.servlet;
 
 import dev.sluice.RateLimitConfig;
-import dev.sluice.internal.config.Stage;
-import dev.sluice.internal.runtime.Engine;
+import dev.sluice.spi.Engine;
+import dev.sluice.spi.Stage;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.FilterConfig;
@@ -28,7 +28,7 @@ final class AutomaticFilter implements Filter {
     // A listener may have declared a filter since the initializer looked. Then that one applies.
     if (stage == Stage.BEFORE_AUTH
         && !RateLimitInitializer.declaresFilter(filterConfig.getServletContext())) {
-      engine.set(Deployment.start(filterConfig, RateLimitConfig.builder().build()));
+      engine.set(WebApp.start(filterConfig, RateLimitConfig.builder().build()));
     }
   }
 
@@ -39,7 +39,7 @@ final class AutomaticFilter implements Filter {
     if (running == null) {
       chain.doFilter(request, response);
     } else {
-      Pass.run(running, stage, request, response, chain);
+      FilterPass.run(running, stage, request, response, chain);
     }
   }
 

@@ -6,11 +6,12 @@ import dev.sluice.Decision;
 import dev.sluice.RateLimitConfig;
 import dev.sluice.RateLimits;
 import dev.sluice.RequestLimits;
-import dev.sluice.internal.http.Visit;
-import dev.sluice.internal.runtime.Engine;
+import dev.sluice.spi.Admission;
+import dev.sluice.spi.Engine;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.FilterConfig;
+import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
@@ -18,6 +19,7 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,36 +50,49 @@ public class RateLimitFilter implements Filter {
    * @throws IllegalStateException if no Sluice filter has seen the request
    */
   public static RequestLimits limits(HttpServletRequest request) {
-    ServletExchange exchange = new ServletExchange(request);
-    return visitOf(exchange).limits(exchange);
+    ServletRequestView view = new ServletRequestView(request);
+    return admissionOf(view).limits(view);
   }
 
   /** Returns the rules of all the application's filters and features, for use outside a request. */
   public static RateLimits limits(ServletContext context) {
-    return Deployment.applicationOf(context).limits();
+    return Engine.limits(new WebApp(context));
   }
 
   /** Sends the standard refusal for a charge that the application made and a rule refused. */
   public static void refuse(
       HttpServletRequest request, HttpServletResponse response, Decision decision)
       throws IOException {
-    ServletExchange exchange = new ServletExchange(request);
-    ServletReply.send(visitOf(exchange).refuse(decision, exchange), response);
+    ServletRequestView view = new ServletRequestView(request);
+    new ServletResponseView(response).send(admissionOf(view).refuse(view, decision));
   }
 
-  private static Visit visitOf(ServletExchange exchange) {
-    Visit visit = Visit.of(exchange);
-    if (visit == null) {
+  private static Admission admissionOf(ServletRequestView view) {
+    Admission admission = Admission.of(view);
+    if (admission == null) {
       throw new IllegalStateException(
           "no Sluice filter has seen this request; map RateLimitFilter to its path");
     }
-    return visit;
+    return admission;
   }
 
   @Override
   public void init(FilterConfig filterConfig) throws ServletException {
-    Deployment.checkMapped(filterConfig);
-    engine = Deployment.start(filterConfig, config);
+    checkMapped(filterConfig);
+    engine = WebApp.start(filterConfig, config);
+  }
+
+  /** A filter with no mapping would start, and limit nothing. */
+  private static void checkMapped(FilterConfig filter) throws ServletException {
+    String name = filter.getFilterName();
+    FilterRegistration registration = filter.getServletContext().getFilterRegistration(name);
+    if (registration != null
+        && Stream.of(registration.getUrlPatternMappings(), registration.getServletNameMappings())
+            .allMatch(mappings -> mappings == null || mappings.isEmpty())) {
+      throw new ServletException(
+          "the Sluice filter %1$s has no mapping; add <filter-mapping><filter-name>%1$s</filter-name><url-pattern>/*</url-pattern></filter-mapping>"
+              .formatted(name));
+    }
   }
 
   @Override
@@ -88,7 +103,7 @@ public class RateLimitFilter implements Filter {
       throw new ServletException(
           "the Sluice filter is not running: init was not called, or failed");
     }
-    Pass.run(running, running.stage(), request, response, chain);
+    FilterPass.run(running, running.stage(), request, response, chain);
   }
 
   @Override

@@ -1,14 +1,16 @@
 package dev.sluice.servlet;
 
-import dev.sluice.internal.config.ConfigFile;
-import dev.sluice.internal.config.Stage;
-import dev.sluice.internal.runtime.Engine;
+import dev.sluice.spi.Engine;
+import dev.sluice.spi.Stage;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.ServletContainerInitializer;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -19,19 +21,29 @@ import org.jspecify.annotations.Nullable;
  * {@link RateLimitFilter}. The container calls it; applications do not.
  */
 public final class RateLimitInitializer implements ServletContainerInitializer {
+  private static final String FILE = "/WEB-INF/sluice.properties";
+
   /** Called by the container. */
   public RateLimitInitializer() {}
 
   @Override
   public void onStartup(@Nullable Set<Class<?>> classes, ServletContext context)
       throws ServletException {
-    boolean configured =
-        ConfigFile.inWebApp(ConfigFile.IN_WEB_INF, context.getRealPath("/"), context::getResource)
-            .isPresent();
-    if (configured && !declaresFilter(context)) {
+    if (hasFile(context) && !declaresFilter(context)) {
       AtomicReference<@Nullable Engine> engine = new AtomicReference<>();
       register(context, "sluice", new AutomaticFilter(Stage.BEFORE_AUTH, engine), false);
       register(context, "sluice-after-auth", new AutomaticFilter(Stage.AFTER_AUTH, engine), true);
+    }
+  }
+
+  private static boolean hasFile(ServletContext context) throws ServletException {
+    // Tomcat's getResource does not follow a link, such as Kubernetes mounts.
+    String folder = context.getRealPath("/");
+    try {
+      return (folder != null && Files.isRegularFile(Path.of(folder, FILE)))
+          || context.getResource(FILE) != null;
+    } catch (IOException e) {
+      throw new ServletException(e);
     }
   }
 
@@ -50,14 +62,14 @@ public final class RateLimitInitializer implements ServletContainerInitializer {
 
   static boolean declaresFilter(ServletContext context) {
     return context.getFilterRegistrations().values().stream()
-        .anyMatch(filter -> isSluice(filter.getClassName()));
+        .anyMatch(filter -> isSluice(filter.getClassName(), context));
   }
 
-  private static boolean isSluice(@Nullable String className) {
+  private static boolean isSluice(@Nullable String className, ServletContext context) {
     try {
       return className != null
           && RateLimitFilter.class.isAssignableFrom(
-              Class.forName(className, false, Deployment.classLoader()));
+              Class.forName(className, false, new WebApp(context).classLoader()));
     } catch (ClassNotFoundException e) {
       // One of the container's own filters, hidden from the application.
       return false;

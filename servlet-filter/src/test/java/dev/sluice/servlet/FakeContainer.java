@@ -33,11 +33,10 @@ final class FakeContainer implements AutoCloseable {
         public void setWriteListener(WriteListener unused) {}
       };
 
-  private static final HttpServletRequest BLANK_REQUEST = stub(HttpServletRequest.class, Map.of());
+  private static final HttpServletRequest BLANK_REQUEST =
+      stub(HttpServletRequest.class, Map.of("isAsyncStarted", false));
   private static final HttpServletResponse BLANK_RESPONSE =
-      stub(
-          HttpServletResponse.class,
-          Map.of("isCommitted", false, "containsHeader", false, "getOutputStream", NOWHERE));
+      stub(HttpServletResponse.class, Map.of("isCommitted", false, "getOutputStream", NOWHERE));
 
   private final Filter filter;
 

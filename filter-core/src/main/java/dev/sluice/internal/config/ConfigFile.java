@@ -2,6 +2,7 @@ package dev.sluice.internal.config;
 
 import dev.sluice.ConfigurationException;
 import dev.sluice.internal.rule.Paths;
+import dev.sluice.spi.Deployment;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -11,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A properties file.
@@ -20,57 +20,52 @@ import org.jspecify.annotations.Nullable;
  * @param url where to read it, each time afresh, so that a swapped link is followed
  */
 public record ConfigFile(String name, URL url) {
-  public static final String IN_WEB_INF = "/WEB-INF/sluice.properties";
+  private static final String IN_WEB_INF = "/WEB-INF/sluice.properties";
 
   private static final String CLASSPATH = "classpath:";
   private static final String ON_CLASS_PATH = CLASSPATH + "sluice.properties";
   private static final int MAX_BYTES = 4 << 20;
 
   /** The file that is read when there are no settings at all. */
-  static Optional<ConfigFile> byDefault(Host host) {
-    return host.jaxrs() ? find(ON_CLASS_PATH, host) : usual(host);
+  static Optional<ConfigFile> byDefault(Deployment deployment) {
+    return deployment.hasAnnotations() ? find(ON_CLASS_PATH, deployment) : usual(deployment);
   }
 
   /** A file in a usual place, which its writer may expect to be read. */
-  public static Optional<ConfigFile> usual(Host host) {
-    return find(IN_WEB_INF, host).or(() -> find(ON_CLASS_PATH, host));
+  public static Optional<ConfigFile> usual(Deployment deployment) {
+    return find(IN_WEB_INF, deployment).or(() -> find(ON_CLASS_PATH, deployment));
   }
 
   /** The file that a {@code config} setting names. */
-  static ConfigFile named(String name, Host host) {
-    return find(name, host)
+  static ConfigFile named(String name, Section section) {
+    return find(name, section.deployment)
         .orElseThrow(() ->
             new IllegalArgumentException(
                 "no such file; write a path, classpath:name or /WEB-INF/name"));
   }
 
-  private static Optional<ConfigFile> find(String name, Host host) {
+  private static Optional<ConfigFile> find(String name, Deployment deployment) {
     Optional<URL> url;
     if (name.regionMatches(true, 0, CLASSPATH, 0, CLASSPATH.length())) {
       String resource = name.substring(CLASSPATH.length()).strip().replaceFirst("^/", "");
-      url = Optional.ofNullable(host.classLoader().getResource(resource));
+      url = Optional.ofNullable(deployment.classLoader().getResource(resource));
     } else if (name.startsWith("/WEB-INF/") || name.startsWith("WEB-INF/")) {
-      url = host.webFiles().apply(Paths.tidy(name));
+      url = inWebApp(Paths.tidy(name), deployment);
     } else {
       url = onDisk(Path.of(name.replaceFirst("^file:(//)?", "")));
     }
     return url.map(found -> new ConfigFile(name, found));
   }
 
-  /** A servlet context's {@code getResource}. */
-  public interface WebResources {
-    @Nullable URL find(String path) throws IOException;
-  }
-
   /**
    * Finds a file of a web application: in its folder if it has one, so that a link is followed anew
    * on each reload, or else through the container.
    */
-  public static Optional<URL> inWebApp(
-      String path, @Nullable String folder, WebResources resources) {
+  private static Optional<URL> inWebApp(String path, Deployment deployment) {
+    String folder = deployment.folder();
     try {
       Optional<URL> unpacked = folder == null ? Optional.empty() : onDisk(Path.of(folder, path));
-      return unpacked.isPresent() ? unpacked : Optional.ofNullable(resources.find(path));
+      return unpacked.isPresent() ? unpacked : Optional.ofNullable(deployment.resource(path));
     } catch (IOException e) {
       return Optional.empty();
     }
@@ -95,6 +90,7 @@ public record ConfigFile(String name, URL url) {
    *
    * @throws ConfigurationException if they cannot be had
    */
+  @SuppressWarnings("deprecation") // A URL of a path with a space is no URI.
   public byte[] read() {
     try {
       // Tomcat's own URL of a file on the class path gives a cached copy for five seconds.

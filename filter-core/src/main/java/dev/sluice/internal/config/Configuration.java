@@ -1,13 +1,15 @@
 package dev.sluice.internal.config;
 
+import static dev.sluice.internal.config.SettingSpec.Level.RULE;
+import static dev.sluice.internal.config.SettingSpec.Level.START_UP;
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.ConfigurationException;
 import dev.sluice.RateLimitConfig;
-import dev.sluice.internal.algorithm.Durations;
-import dev.sluice.internal.net.AddressSet;
 import dev.sluice.internal.net.Proxies;
 import dev.sluice.internal.rule.Rule;
-import dev.sluice.internal.rule.RuleSet;
 import dev.sluice.internal.store.MemoryStore;
-import dev.sluice.spi.StoreProvider;
+import dev.sluice.spi.DeclaredRule;
 import dev.sluice.spi.StoreSettings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,217 +17,158 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 
-/** One whole, checked configuration. A reload makes a new one. */
+/// One whole, checked configuration. A reload makes a new one.
 public final class Configuration {
-  /** The longest that a request waits at a leaky bucket. */
+  /// The longest that a request waits at a leaky bucket.
   public static final long MAX_DELAY_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private static final int MAX_RULES = 1_000;
+  // A rule's own text tells of these.
+  private static final Set<String> IN_RULE_TEXT = Set.of("limit", "algorithm", "key", "mode");
 
-  private final RuleDefaults defaults;
-  private final RuleSet rules;
-  private final Rule preflight;
-  private final Proxies proxies;
-  private final Responses responses;
-  private final StoreSettings store;
-  private final Stage stage;
-  private final boolean jmx;
+  public final Map<String, Rule> rules = new LinkedHashMap<>();
+  public final Rule preflight;
+  public final Proxies proxies;
+  public final StoreSettings store;
+
+  /// In lower case, or `*`.
+  public final Set<String> corsOrigins;
+
+  /// Whether `X-RateLimit-Reset` is a time, and not seconds from now.
+  public final boolean resetAsEpoch;
+
+  public final boolean beforeAuth;
+  public final boolean jmx;
+  public final RateLimitConfig code;
+
+  private final Section general;
+  private final Optional<Integer> maxWaiting;
   private final List<String> description = new ArrayList<>();
 
-  /** Reads the settings, with their faults going to the sections. */
-  Configuration(Sections sections, String unnamedRule, Host host, RateLimitConfig code) {
-    Section general = sections.general;
-    this.defaults = RuleDefaults.read(general, host.classLoader());
+  /// Reads the settings, with their faults going to the sections.
+  Configuration(Sections sections, RateLimitConfig code) {
+    this.code = code;
+    this.general = sections.general;
+    general.parseAll();
+    RuleReader.checkRefusal(general);
     this.proxies =
         new Proxies(
-            general.read(
-                "trusted-proxies",
-                text -> AddressSet.parse(Words.listOrNone(text)),
-                AddressSet.EMPTY),
-            general.read("client-ip-header", Words::token, "X-Forwarded-For"),
+            general.get(Settings.TRUSTED_PROXIES),
+            general.get(Settings.CLIENT_IP_HEADER),
             32,
-            general.read(
-                "ipv6-prefix", text -> Words.number(text.replaceFirst("^/", ""), 1, 128), 64));
-    this.responses = Responses.read(general, code.refusalWriter());
-    this.store = readStore(general, code.clock());
-    this.stage =
-        general.read("stage", text -> Words.constant(text, List.of(Stage.values())), Stage.ALL);
-    this.jmx = general.read("jmx", Words::flag, true);
-    if (host.jaxrs() && general.find("stage") != null) {
-      general.fault("stage", "the feature has both stages; leave the setting out");
+            general.get(Settings.IPV6_PREFIX));
+    this.store = readStore(code);
+    this.corsOrigins = general.get(Settings.CORS_ORIGINS);
+    this.resetAsEpoch = general.get(Settings.RESET_FORMAT).equals("epoch");
+    this.beforeAuth = general.get(Settings.STAGE).equals("before-auth");
+    this.jmx = general.get(Settings.JMX);
+    this.maxWaiting = general.find(Settings.MAX_WAITING);
+    if (general.deployment.hasAnnotations() && general.has(Settings.STAGE)) {
+      general.fault("stage", "this adapter has both stages; leave the setting out");
     }
-    this.rules = new RuleSet(readRules(sections, unnamedRule));
+    readRules(sections.ofRules());
+    // While nothing else is enforced, nor is the limit on preflights.
+    String mode =
+        rules.isEmpty()
+            ? general.get(Settings.MODE)
+            : rules.values().stream().allMatch(Rule::dryRun) ? "dry-run" : "enforce";
     this.preflight =
-        preflightRule(
-            rules.all().isEmpty()
-                ? defaults.dryRun()
-                : rules.all().stream().allMatch(Rule::dryRun));
-    description.addAll(general.shown(Names.INHERITED));
-    description.addAll(general.shown(Names.GENERAL));
+        ruleOf(
+            new DeclaredRule(
+                "cors.preflight", "", Map.of("limit", "600/min", "mode", mode, "headers", "none")));
+    description.addAll(general.shown(it -> it.level() != RULE));
   }
 
-  private List<Rule> readRules(Sections sections, String unnamedRule) {
-    Map<String, Section> all = new LinkedHashMap<>();
-    if (sections.hasUnnamedRule()) {
-      all.put(unnamedRule, sections.general);
+  private void readRules(List<Section> sections) {
+    if (sections.size() > MAX_RULES) {
+      sections.get(MAX_RULES).fault("limit", "there can be at most " + MAX_RULES + " rules");
+      return;
     }
-    sections.rules.forEach((name, section) -> {
-      if (all.putIfAbsent(name, section) != null) {
-        section.fault(
-            "limit",
-            "the settings with no prefix already form a rule named "
-                + name
-                + "; choose another name");
-      } else if (all.size() == MAX_RULES + 1) {
-        section.fault("limit", "there can be at most " + MAX_RULES + " rules");
-      }
-    });
-    List<Rule> read = new ArrayList<>();
-    all.entrySet().stream()
-        .limit(MAX_RULES)
-        .forEach(entry ->
-            RuleReader.read(entry.getKey(), entry.getValue(), defaults)
-                .ifPresent(rule -> {
-                  read.add(rule);
-                  List<String> parts = new ArrayList<>(List.of(rule.toString()));
-                  parts.addAll(
-                      entry
-                          .getValue()
-                          .shown(
-                              List.of(
-                                  "path",
-                                  "exclude",
-                                  "methods",
-                                  "exempt",
-                                  "headers",
-                                  "on-store-failure")));
-                  description.add(String.join("; ", parts));
-                }));
-    return read;
+    for (Section section : sections) {
+      RuleReader.read(section).ifPresent(rule -> add(rule, section));
+    }
   }
 
-  private static StoreSettings readStore(Section general, @Nullable LongSupplier clock) {
-    String url = general.read("store", Configuration::storeUrl, StoreSettings.MEMORY);
-    Setting written = general.find("store");
+  private void add(Rule rule, Section section) {
+    if (rules.putIfAbsent(rule.name(), rule) != null) {
+      section.fault(
+          "limit",
+          "the settings with no prefix already form a rule named "
+              + rule.name()
+              + "; choose another name");
+    }
+    StringJoiner line = new StringJoiner("; ").add(rule.toString());
+    section.shown(it -> it.isOfRules() && !IN_RULE_TEXT.contains(it.name())).forEach(line::add);
+    description.add(line.toString());
+  }
+
+  private StoreSettings readStore(RateLimitConfig code) {
+    Setting written = general.written().get("store");
     if (written != null
         && StoreSettings.isShared(written.value())
-        && general.find("store.namespace") == null) {
+        && !general.has(Settings.NAMESPACE)) {
       general.fault(
           "store",
           "add store.namespace = <a name for this application>; nodes with one namespace share their counts");
     }
     return new StoreSettings(
-        url,
-        general.read("store.namespace", StoreSettings::checkName, ""),
-        general.read(
-            "store.timeout",
-            text -> Duration.ofNanos(Durations.parseNanos(text)),
-            StoreSettings.DEFAULT_TIMEOUT),
-        general.read(
-            "max-memory",
-            text -> MemoryStore.checkBytes(Words.bytes(text)),
-            MemoryStore.defaultBytes()),
-        clock);
+        general.get(Settings.STORE),
+        general.find(Settings.NAMESPACE).orElse(""),
+        Duration.ofNanos(general.get(Settings.STORE_TIMEOUT)),
+        general.find(Settings.MAX_MEMORY).orElseGet(MemoryStore::defaultBytes),
+        code.clock());
   }
 
-  private static String storeUrl(String text) {
-    if (text.equalsIgnoreCase(StoreSettings.MEMORY)) {
-      return StoreSettings.MEMORY;
-    }
-    if (StoreSettings.folderOf(text) == null) {
-      StoreProvider.of(text);
-    }
-    return text;
-  }
-
-  /** The limit on CORS preflights. While nothing else is enforced, nor is it. */
-  private Rule preflightRule(boolean dryRun) {
-    return declared(
-        new Declaration(
-            "cors.preflight",
-            "",
-            Map.of("limit", "600/min", "mode", dryRun ? "dry-run" : "enforce", "headers", "none")));
-  }
-
-  /**
-   * The rule that an annotation means under this configuration.
-   *
-   * @throws dev.sluice.ConfigurationException if it is wrong
-   */
-  public Rule declared(Declaration declaration) {
+  /// The rule that an annotation means under this configuration.
+  ///
+  /// @throws ConfigurationException if it is wrong
+  public Rule ruleOf(DeclaredRule declared) {
     Faults faults = new Faults();
-    Optional<Rule> rule;
-    if (declaration.settings().isEmpty()) {
-      rule = Optional.ofNullable(rules.named(declaration.name()));
-      String advice = "rule." + declaration.name();
-      if (rule.isEmpty()) {
-        List<String> names = rules.all().stream().map(Rule::name).toList();
-        faults.add(
-            declaration.source(),
-            "no rule is named "
-                + declaration.name()
-                + "; "
-                + Words.didYouMean(declaration.name(), names)
-                + "configure "
-                + advice
-                + ".limit, with "
-                + advice
-                + ".path = none");
-      } else if (!rule.get().scope().paths().isEmpty()) {
-        faults.add(
-            declaration.source(),
-            "the rule also applies by path; write " + advice + ".path = none");
-      }
-    } else {
-      Section section = new Section(faults);
-      declaration
+    String name = declared.name();
+    Rule rule = rules.get(name);
+    if (!declared.settings().isEmpty()) {
+      Section section = new Section(name, general.deployment, faults, general);
+      declared
           .settings()
-          .forEach((name, value) ->
-              section.put(name, new Setting(declaration.source(), name, value.strip())));
-      section.put("path", new Setting(declaration.source(), "path", "none"));
-      rule = RuleReader.read(declaration.name(), section, defaults);
+          .forEach((setting, value) ->
+              section.put(setting, new Setting(declared.origin(), setting, value.strip())));
+      section.put("path", new Setting(declared.origin(), "path", "none"));
+      rule = RuleReader.read(section).orElse(null);
+    } else if (rule == null) {
+      faults.add(
+          declared.origin(),
+          "no rule is named %1$s; %2$sconfigure rule.%1$s.limit, with rule.%1$s.path = none"
+              .formatted(name, Words.didYouMean(name, rules.keySet())));
+    } else if (!rule.scope().paths().isEmpty()) {
+      faults.add(
+          declared.origin(), "the rule also applies by path; write rule." + name + ".path = none");
     }
     faults.throwIfAny();
-    return rule.orElseThrow();
+    return requireNonNull(rule);
   }
 
-  public RuleSet rules() {
-    return rules;
-  }
-
-  public Rule preflight() {
-    return preflight;
-  }
-
-  public Proxies proxies() {
-    return proxies;
-  }
-
-  public Responses responses() {
-    return responses;
-  }
-
-  public StoreSettings store() {
-    return store;
-  }
-
-  public Stage stage() {
-    return stage;
-  }
-
-  public boolean jmx() {
-    return jmx;
-  }
-
+  /// The waiting places, for a request on this thread. A virtual thread is cheap to hold.
   public int maxWaiting() {
-    return defaults.maxWaiting();
+    return maxWaiting.orElse(Thread.currentThread().isVirtual() ? 10_000 : 64);
   }
 
-  /** The effective rules and settings, a line each, without passwords. */
+  /// The settings that differ from an earlier configuration's, and apply only at start-up.
+  public List<String> needRestartSince(Configuration earlier) {
+    return Settings.names(it ->
+        it.level() == START_UP
+            && it != Settings.CONFIG
+            && !valueOf(it).equals(earlier.valueOf(it)));
+  }
+
+  private Object valueOf(SettingSpec<?> spec) {
+    return spec.byDefault() == null ? general.find(spec) : general.get(spec);
+  }
+
+  /// The rules and settings in force, a line each, without passwords.
   @Override
   public String toString() {
     return String.join("\n  ", description);

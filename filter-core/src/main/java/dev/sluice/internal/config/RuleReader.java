@@ -1,234 +1,155 @@
 package dev.sluice.internal.config;
 
+import static dev.sluice.internal.config.Settings.ALGORITHM;
+import static dev.sluice.internal.config.Settings.COST;
+import static dev.sluice.internal.config.Settings.ERROR_PAGE;
+import static dev.sluice.internal.config.Settings.EXCLUDE;
+import static dev.sluice.internal.config.Settings.EXEMPT;
+import static dev.sluice.internal.config.Settings.HEADERS;
+import static dev.sluice.internal.config.Settings.KEY;
+import static dev.sluice.internal.config.Settings.LIMIT;
+import static dev.sluice.internal.config.Settings.LOCKOUT;
+import static dev.sluice.internal.config.Settings.METHODS;
+import static dev.sluice.internal.config.Settings.MODE;
+import static dev.sluice.internal.config.Settings.ON_STORE_FAILURE;
+import static dev.sluice.internal.config.Settings.PATH;
+import static dev.sluice.internal.config.Settings.PLAN;
+import static dev.sluice.internal.config.Settings.REFUND;
+import static dev.sluice.internal.config.Settings.REFUSAL_BODY;
+import static dev.sluice.internal.config.Settings.REFUSAL_STATUS;
+import static dev.sluice.internal.config.Settings.REFUSAL_TYPE;
+import static dev.sluice.internal.config.Settings.SLICES;
+import static dev.sluice.internal.config.Settings.ZONE;
+
 import dev.sluice.Algorithm;
-import dev.sluice.Request;
-import dev.sluice.internal.algorithm.Durations;
+import dev.sluice.OnStoreFailure;
 import dev.sluice.internal.rule.Costs;
+import dev.sluice.internal.rule.Extractor;
 import dev.sluice.internal.rule.Keys;
-import dev.sluice.internal.rule.PathPattern;
 import dev.sluice.internal.rule.Plans;
 import dev.sluice.internal.rule.Rule;
-import dev.sluice.internal.rule.Scope;
-import dev.sluice.internal.rule.Source;
 import dev.sluice.spi.Limit;
 import dev.sluice.spi.Policy;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Builds one rule from its settings, and checks that they make sense together. */
+/// Builds one rule from its settings, and checks that they make sense together.
 final class RuleReader {
-  private static final List<Algorithm> SCHEMES =
-      List.of(Algorithm.SLIDING_WINDOW, Algorithm.TOKEN_BUCKET, Algorithm.LEAKY_BUCKET);
+  private RuleReader() {}
 
-  private final String name;
-  private final Section section;
-  private final RuleDefaults settings;
-  private final List<PathPattern> paths;
-  private final Keys keys;
-  private final @Nullable Algorithm algorithm;
-  private final int slices;
-  private final long lockoutNanos;
-
-  private RuleReader(String name, Section section, RuleDefaults defaults) {
-    this.name = name;
-    this.section = section;
-    this.settings = defaults.overriddenBy(section);
-    this.paths = section.read("path", RuleSyntax::paths, List.of(PathPattern.ALL));
-    this.keys = readKeys();
-    this.algorithm =
+  /// Returns the rule, unless its limit is missing or wrong. Faults go to the section.
+  static Optional<Rule> read(Section section) {
+    section.parseAll();
+    checkRefusal(section);
+    Rule.Scope scope =
+        new Rule.Scope(
+            section.get(PATH), section.get(EXCLUDE), section.get(METHODS), section.get(EXEMPT));
+    Keys keys =
         section
-            .read(
-                "algorithm",
-                text -> Optional.of(Words.constant(text, SCHEMES)),
-                Optional.<Algorithm>empty())
-            .orElse(null);
-    this.slices =
-        section.read(
-            "slices", text -> Words.number(text, 1, Limit.MAX_SLICES), Limit.DEFAULT_SLICES);
-    this.lockoutNanos = section.read("lockout", RuleReader::lockout, 0L);
+            .function(KEY)
+            .map(code -> new Keys(List.of(code), false))
+            .orElseGet(() -> section.get(KEY));
+    Costs costs =
+        section
+            .function(COST)
+            .map(code -> new Costs(1, 1, code))
+            .orElseGet(() -> section.get(COST));
+    BitSet refunded = section.get(REFUND);
+    Set<Rule.HeaderStyle> headers = section.get(HEADERS);
+    Rule.RefusalFormat refusal = refusal(section);
+    Optional<Rule.Counting> counting =
+        plans(section).map(plans -> new Rule.Counting(keys, plans, costs, refunded));
+    counting.ifPresent(it -> checkUse(section, it));
+    return counting.map(it -> new Rule(section.rule, scope, it, headers, refusal));
   }
 
-  /** Returns the rule, unless its limit is missing or wrong. Faults go to the section. */
-  static Optional<Rule> read(String name, Section section, RuleDefaults defaults) {
-    return new RuleReader(name, section, defaults).read();
-  }
-
-  private Optional<Rule> read() {
-    Scope scope =
-        new Scope(
-            paths,
-            section.read("exclude", RuleSyntax::patterns, List.of()),
-            section.read("methods", RuleSyntax::methods, Set.of()),
-            settings.exempt());
-    Costs costs = readCosts();
-    BitSet refunded = section.read("refund", RuleSyntax::statuses, new BitSet());
-    return readPlans()
-        .map(plans -> {
-          checkUse(plans, costs, refunded);
-          return new Rule(
-              scope, keys, costs, plans, refunded, settings.headers(), meaning(plans), functions());
-        });
-  }
-
-  private Keys readKeys() {
-    Source function = function("key");
-    Keys fallback = new Keys(name, List.of(function != null ? function : Source.ADDRESS), false);
-    return function != null
-        ? fallback
-        : section.read("key", text -> RuleSyntax.keys(text, name, paths), fallback);
-  }
-
-  private Costs readCosts() {
-    Source function = function("cost");
-    Costs fallback = new Costs(name, 1, Map.of(), function);
-    return function != null
-        ? fallback
-        : section.read("cost", text -> RuleSyntax.costs(text, name), fallback);
-  }
-
-  private Optional<Plans> readPlans() {
-    Map<String, Optional<Policy>> byName = new TreeMap<>();
-    for (String setting : section.names()) {
-      if (setting.startsWith(Names.PLAN_PREFIX)) {
-        Optional<Policy> policy =
-            section.read(
-                setting,
-                text ->
-                    text.equalsIgnoreCase("unlimited")
-                        ? Optional.empty()
-                        : Optional.of(policy(text)),
-                Optional.empty());
-        byName.put(setting.substring(Names.PLAN_PREFIX.length()), policy);
-        if (section.find("plan") == null) {
-          section.fault(
-              setting,
-              "nothing chooses a plan; add plan = attribute:name, role:name or class:name to the rule");
-        }
-      }
+  /// Reads one plan's limits. It is empty for `unlimited`.
+  static Optional<Policy> policy(String text, Section section) {
+    Algorithm algorithm = section.find(ALGORITHM).orElse(null);
+    int slices = section.get(SLICES);
+    long lockout = section.get(LOCKOUT);
+    boolean dryRun = section.get(MODE).equals("dry-run");
+    OnStoreFailure onFailure = section.get(ON_STORE_FAILURE);
+    if (text.equalsIgnoreCase("unlimited")) {
+      return Optional.empty();
     }
-    if (section.find("plan") != null && byName.isEmpty()) {
-      section.fault("plan", "no plan has a limit; add one to the rule, as in limit.pro = 1000/min");
-    }
-    if (section.find("limit") == null) {
-      section.fault(
-          "limit",
-          "the rule has no limit; add one, as in limit = 100/min, with the same prefix. Of the settings with no prefix, named rules take only "
-              + String.join(", ", Names.INHERITED));
-    }
-    Optional<Source> source =
-        Optional.ofNullable(function("plan"))
-            .or(() ->
-                section.read(
-                    "plan",
-                    text -> Optional.of(RuleSyntax.plan(text, byName.keySet(), settings.loader())),
-                    Optional.empty()));
-    Optional<Policy> plain =
-        section.read("limit", text -> Optional.of(policy(text)), Optional.empty());
-    return plain.map(policy -> new Plans(policy, byName, source.orElse(null)));
-  }
-
-  private Policy policy(String limits) {
-    List<Limit> meters = Limit.parse(limits, algorithm, slices, settings.zone());
-    for (Limit meter : meters) {
-      if (meter.algorithm() == Algorithm.LEAKY_BUCKET) {
-        checkQueue(meter);
-      }
-    }
-    return new Policy(name, meters, lockoutNanos, settings.dryRun(), settings.onFailure());
-  }
-
-  /** A waiting request holds a thread, so one key may hold only so many, for so long. */
-  private void checkQueue(Limit bucket) {
-    long places = keys.isGlobal() ? settings.maxWaiting() : settings.maxWaiting() / 2;
-    if (bucket.capacity() - 1 > places) {
-      throw new IllegalArgumentException(
-          "a burst of "
-              + bucket.capacity()
-              + " lets one key take too many of the "
-              + settings.maxWaiting()
-              + " waiting places; write burst "
-              + (places + 1)
-              + " or less, or raise max-waiting");
-    }
-    if (bucket.longestDelayNanos() > Configuration.MAX_DELAY_NANOS) {
+    List<Limit> limits = Limit.parse(text, algorithm, slices, section.get(ZONE));
+    if (limits.stream().anyMatch(it -> it.longestDelayNanos() > Configuration.MAX_DELAY_NANOS)) {
       throw new IllegalArgumentException(
           "with this burst a request could wait over a minute; write a smaller one, or use the token-bucket algorithm");
     }
+    return Optional.of(new Policy(section.rule, limits, lockout, dryRun, onFailure));
   }
 
-  private void checkUse(Plans plans, Costs costs, BitSet refunded) {
-    Collection<Policy> policies = plans.limited().values();
-    List<Limit> meters = policies.stream().flatMap(policy -> policy.limits().stream()).toList();
-    if (section.find("slices") != null
-        && meters.stream().allMatch(limit -> limit.sliceNanos() == 0)) {
+  private static Optional<Plans> plans(Section section) {
+    Map<String, Optional<Policy>> byName = new HashMap<>();
+    for (String plan : section.plans()) {
+      String setting = Section.PLAN_PREFIX + plan;
+      byName.put(plan, section.find(setting, LIMIT).orElse(Optional.empty()));
+      if (!section.has(PLAN)) {
+        section.fault(
+            setting,
+            "nothing chooses a plan; add plan = attribute:name, role:name or class:name to the rule");
+      }
+    }
+    if (section.has(PLAN) && byName.isEmpty()) {
+      section.fault("plan", "no plan has a limit; add one to the rule, as in limit.pro = 1000/min");
+    }
+    Extractor extractor = section.function(PLAN).or(() -> section.find(PLAN)).orElse(null);
+    Optional<Optional<Policy>> plain = section.find(LIMIT);
+    if (!section.has(LIMIT) || plain.filter(Optional::isEmpty).isPresent()) {
+      section.fault(
+          "limit",
+          "the rule has no limit; add one, as in limit = 100/min, with the same prefix. Of the settings with no prefix, named rules take only "
+              + String.join(", ", Settings.names(it -> it.level() == SettingSpec.Level.INHERITED)));
+    }
+    return plain.flatMap(it -> it).map(policy -> new Plans(policy, byName, extractor));
+  }
+
+  static void checkRefusal(Section section) {
+    for (SettingSpec<?> wording : List.of(REFUSAL_BODY, REFUSAL_TYPE)) {
+      if (section.has(wording) && section.has(ERROR_PAGE) && section.get(ERROR_PAGE)) {
+        section.fault(
+            wording.name(), "the error page writes the body; leave out this or refusal.error-page");
+      }
+    }
+  }
+
+  /// A rule's own body overrides an error page or a type that it only inherits.
+  private static Rule.RefusalFormat refusal(Section section) {
+    boolean worded = section.has(REFUSAL_BODY) || section.has(REFUSAL_TYPE);
+    boolean ownBodyAlone = section.has(REFUSAL_BODY) && !section.has(REFUSAL_TYPE);
+    return new Rule.RefusalFormat(
+        section.get(REFUSAL_STATUS),
+        section.find(REFUSAL_BODY),
+        ownBodyAlone ? Optional.empty() : section.find(REFUSAL_TYPE),
+        section.get(ERROR_PAGE) && !worded);
+  }
+
+  private static void checkUse(Section section, Rule.Counting counting) {
+    Collection<Policy> policies = counting.plans().limited().values();
+    List<Limit> limits = policies.stream().flatMap(policy -> policy.limits().stream()).toList();
+    if (section.has(SLICES) && limits.stream().allMatch(limit -> limit.sliceNanos() == 0)) {
       section.fault("slices", "only a sliding window has slices; leave the setting out");
     }
-    if (!refunded.isEmpty()
-        && meters.stream().allMatch(meter -> meter.algorithm() == Algorithm.LEAKY_BUCKET)) {
+    if (!counting.refunded().isEmpty()
+        && limits.stream().allMatch(limit -> limit.algorithm() == Algorithm.LEAKY_BUCKET)) {
       section.fault(
           "refund",
           "a leaky bucket's turn is never refunded; leave the setting out, or use another algorithm");
     }
-    long dearest = costs.highestFixed();
-    if (plans.unlimited().isEmpty()
+    long dearest = counting.costs().highestFixed();
+    if (policies.size() > counting.plans().byName().size()
         && policies.stream()
-            .allMatch(p -> p.limits().stream().anyMatch(m -> m.capacity() < dearest))) {
+            .allMatch(it -> it.limits().stream().anyMatch(l -> l.capacity() < dearest))) {
       section.fault(
           "cost",
           "a cost of " + dearest + " can never fit; lower it, or raise the limit or its burst");
     }
-  }
-
-  private String meaning(Plans plans) {
-    List<String> parts = new ArrayList<>();
-    plans
-        .limited()
-        .forEach((plan, policy) ->
-            parts.add(
-                (plan.isEmpty() ? "" : "plan " + plan + " ")
-                    + policy.limits().stream()
-                        .map(Limit::toString)
-                        .collect(Collectors.joining(", "))));
-    plans.unlimited().forEach(plan -> parts.add("plan " + plan + " unlimited"));
-    parts.add("key " + keys);
-    parts.addAll(section.shown(List.of("plan", "cost", "refund", "lockout")));
-    if (slices != Limit.DEFAULT_SLICES) {
-      parts.add("slices " + slices);
-    }
-    if (settings.dryRun()) {
-      parts.add("dry run");
-    }
-    return String.join("; ", parts);
-  }
-
-  private List<String> functions() {
-    return Stream.of("key", "plan", "cost")
-        .map(this::code)
-        .map(function -> function == null ? "" : function.getClass().getName())
-        .toList();
-  }
-
-  private @Nullable Source function(String setting) {
-    Function<Request, ?> function = code(setting);
-    return function == null ? null : Source.function(function);
-  }
-
-  private @Nullable Function<Request, ?> code(String setting) {
-    Setting found = section.find(setting);
-    return found == null ? null : found.function();
-  }
-
-  private static long lockout(String text) {
-    return text.isEmpty() || text.equalsIgnoreCase("none") ? 0 : Durations.parseNanos(text);
   }
 }

@@ -1,11 +1,12 @@
 package dev.sluice.internal.config;
 
 import dev.sluice.Request;
+import dev.sluice.internal.algorithm.Durations;
 import dev.sluice.internal.rule.Costs;
-import dev.sluice.internal.rule.HeaderStyle;
+import dev.sluice.internal.rule.Extractor;
 import dev.sluice.internal.rule.Keys;
 import dev.sluice.internal.rule.PathPattern;
-import dev.sluice.internal.rule.Source;
+import dev.sluice.internal.rule.Rule;
 import dev.sluice.spi.Charge;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads the values of rule settings. Each method throws with what to write instead. */
 final class RuleSyntax {
@@ -47,15 +49,22 @@ final class RuleSyntax {
       throw new IllegalArgumentException(
           "write methods such as GET, POST, or leave the setting out for all");
     }
-    return items.stream().map(item -> Words.keyword(item, METHODS)).collect(Collectors.toSet());
+    return items.stream()
+        .map(item -> Words.keyword(item, METHODS))
+        .flatMap(method -> method.equals("GET") ? Stream.of(method, "HEAD") : Stream.of(method))
+        .collect(Collectors.toSet());
   }
 
-  static Set<HeaderStyle> headers(String text) {
+  static long lockout(String text) {
+    return text.isEmpty() || text.equalsIgnoreCase("none") ? 0 : Durations.parseNanos(text);
+  }
+
+  static Set<Rule.HeaderStyle> headers(String text) {
     if (Words.list(text).isEmpty() || text.matches("(?i)true|false|on|off|yes|no")) {
       throw new IllegalArgumentException("write any of x-ratelimit and ietf-10, or none");
     }
     return Words.listOrNone(text).stream()
-        .map(item -> Words.constant(item, List.of(HeaderStyle.values())))
+        .map(item -> Words.constant(item, List.of(Rule.HeaderStyle.values())))
         .collect(Collectors.toSet());
   }
 
@@ -75,7 +84,8 @@ final class RuleSyntax {
     return statuses;
   }
 
-  static Keys keys(String text, String rule, List<PathPattern> paths) {
+  static Keys keys(String text, Section section) {
+    List<PathPattern> paths = section.get(Settings.PATH);
     boolean combined = text.contains("+");
     if (text.contains(",") || (combined && text.contains("|"))) {
       throw new IllegalArgumentException(
@@ -85,36 +95,36 @@ final class RuleSyntax {
     if (parts.length > MAX_KEY_PARTS) {
       throw new IllegalArgumentException("a key has at most " + MAX_KEY_PARTS + " parts");
     }
-    List<Source> sources = Arrays.stream(parts).map(part -> keySource(part, paths)).toList();
-    if (sources.size() > 1 && sources.contains(Source.GLOBAL) && combined) {
+    List<Extractor> sources = Arrays.stream(parts).map(part -> keySource(part, paths)).toList();
+    if (sources.size() > 1 && sources.contains(Extractor.GLOBAL) && combined) {
       throw new IllegalArgumentException("global adds nothing to a combined key; leave it out");
     }
-    List<Source> notLast = sources.subList(0, sources.size() - 1);
-    if (!combined && (notLast.contains(Source.ADDRESS) || notLast.contains(Source.GLOBAL))) {
+    List<Extractor> notLast = sources.subList(0, sources.size() - 1);
+    if (!combined && (notLast.contains(Extractor.ADDRESS) || notLast.contains(Extractor.GLOBAL))) {
       throw new IllegalArgumentException(
           "ip and global are always present, so what follows is never used; put them last");
     }
-    return new Keys(rule, sources, combined);
+    return new Keys(sources, combined);
   }
 
-  private static Source keySource(String text, List<PathPattern> paths) {
+  private static Extractor keySource(String text, List<PathPattern> paths) {
     Tagged source =
         Tagged.of(text, "ip", "user", "global", "header", "cookie", "query", "path", "attribute");
     return switch (source.tag) {
-      case "ip" -> source.bare(Source.ADDRESS);
-      case "user" -> source.bare(Source.USER);
-      case "global" -> source.bare(Source.GLOBAL);
-      case "header" -> Source.header(Words.token(source.name()));
-      case "cookie" -> Source.cookie(Words.token(source.name()));
-      case "query" -> Source.query(source.name());
-      case "path" -> Source.pathVariable(source.name(), paths);
-      default -> Source.attribute(source.name());
+      case "ip" -> source.bare(Extractor.ADDRESS);
+      case "user" -> source.bare(Extractor.USER);
+      case "global" -> source.bare(Extractor.GLOBAL);
+      case "header" -> Extractor.header(Words.token(source.name()));
+      case "cookie" -> Extractor.cookie(Words.token(source.name()));
+      case "query" -> Extractor.query(source.name());
+      case "path" -> Extractor.pathVariable(source.name(), paths);
+      default -> Extractor.attribute(source.name());
     };
   }
 
-  static Costs costs(String text, String rule) {
+  static Costs costs(String text) {
     if (!text.isEmpty() && Character.isLetter(text.charAt(0)) && text.contains(":")) {
-      return new Costs(rule, 1, Map.of(), Source.attribute(Tagged.of(text, "attribute").name()));
+      return new Costs(1, 1, Extractor.attribute(Tagged.of(text, "attribute").name()));
     }
     Map<PathPattern, Long> byPath = new LinkedHashMap<>();
     List<Long> usual = new ArrayList<>();
@@ -134,7 +144,11 @@ final class RuleSyntax {
     if (usual.isEmpty() && byPath.isEmpty()) {
       throw badCost();
     }
-    return new Costs(rule, usual.isEmpty() ? 1 : usual.get(0), byPath, null);
+    long plain = usual.isEmpty() ? 1 : usual.getFirst();
+    return new Costs(
+        plain,
+        byPath.values().stream().reduce(plain, Math::max),
+        byPath.isEmpty() ? null : Extractor.byPath(byPath));
   }
 
   private static IllegalArgumentException badCost() {
@@ -142,21 +156,22 @@ final class RuleSyntax {
         "write one whole number, numbers by path as in 1, /export:20, or attribute:name");
   }
 
-  static Source plan(String text, Set<String> plans, ClassLoader loader) {
+  static Extractor plan(String text, Section section) {
     Tagged source = Tagged.of(text, "attribute", "role", "class");
     if (source.tag.equals("role")) {
       List<String> roles = Words.list(source.rest);
-      for (String plan : plans) {
+      for (String plan : section.plans()) {
         if (roles.stream().noneMatch(plan::equalsIgnoreCase)) {
           throw new IllegalArgumentException(
               "limit." + plan + " can never apply; add " + plan + " to these roles");
         }
       }
-      return Source.role(roles);
+      return Extractor.role(roles);
     }
     return source.tag.equals("class")
-        ? Source.function(instance(source.name(), loader))
-        : Source.attribute(source.name());
+        ? Extractor.function(
+            instance(source.name(), section.deployment.classLoader()), source.name())
+        : Extractor.attribute(source.name());
   }
 
   @SuppressWarnings("unchecked") // A function of another type fails on use, which is logged.
@@ -191,7 +206,7 @@ final class RuleSyntax {
       return rest;
     }
 
-    Source bare(Source source) {
+    Extractor bare(Extractor source) {
       if (!rest.isEmpty()) {
         throw new IllegalArgumentException("write " + tag + " with nothing after it");
       }

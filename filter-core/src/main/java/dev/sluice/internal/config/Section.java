@@ -1,62 +1,105 @@
 package dev.sluice.internal.config;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.internal.rule.Extractor;
+import dev.sluice.spi.Deployment;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The settings of one rule, or those with no prefix, by their proper names. */
+/// The settings of one rule, or those with no prefix, by their proper names. Each is parsed once. A
+/// wrong value is noted as a fault, and counts as not written, so that reading can go on.
 final class Section {
-  private final Map<String, Setting> settings = new LinkedHashMap<>();
-  private final Faults faults;
+  static final String PLAN_PREFIX = "limit.";
 
-  Section(Faults faults) {
+  final String rule;
+  final Deployment deployment;
+  private final Faults faults;
+  private final @Nullable Section general;
+  private final Map<String, Setting> settings = new LinkedHashMap<>();
+  private final Map<String, Optional<?>> parsed = new HashMap<>();
+
+  Section(String rule, Deployment deployment, Faults faults, @Nullable Section general) {
+    this.rule = rule;
+    this.deployment = deployment;
     this.faults = faults;
+    this.general = general;
   }
 
   void put(String name, Setting setting) {
     settings.put(name, setting);
   }
 
-  @Nullable Setting find(String name) {
-    return settings.get(name);
+  Map<String, Setting> written() {
+    return settings;
   }
 
-  Set<String> names() {
-    return settings.keySet();
+  boolean has(SettingSpec<?> spec) {
+    return settings.containsKey(spec.name());
   }
 
-  /** The setting's value. If it is wrong, the fault is noted and the fallback is returned. */
-  <T> T read(String name, Function<String, T> parser, T fallback) {
+  /// The names of the plans that have a limit here.
+  List<String> plans() {
+    return settings.keySet().stream()
+        .filter(name -> name.startsWith(PLAN_PREFIX))
+        .map(name -> name.substring(PLAN_PREFIX.length()))
+        .toList();
+  }
+
+  /// Parses all that is written, so that every fault shows, and later calls only read.
+  void parseAll() {
+    Settings.all().stream()
+        .filter(spec -> function(spec).isEmpty())
+        .forEach(spec -> find(spec.name(), spec));
+  }
+
+  /// The value of a setting that has a default.
+  <T> T get(SettingSpec<T> spec) {
+    return find(spec).orElseGet(() -> spec.parser().apply(requireNonNull(spec.byDefault()), this));
+  }
+
+  /// The value that was written here or, unless the setting is a rule's alone, with no prefix.
+  <T> Optional<T> find(SettingSpec<T> spec) {
+    boolean inherits = general != null && spec.level() != SettingSpec.Level.RULE && !has(spec);
+    return inherits ? requireNonNull(general).find(spec) : find(spec.name(), spec);
+  }
+
+  @SuppressWarnings("unchecked") // A name is only ever read with one spec.
+  <T> Optional<T> find(String name, SettingSpec<T> spec) {
     Setting setting = settings.get(name);
-    if (setting == null) {
-      return fallback;
+    if (setting != null && !parsed.containsKey(name)) {
+      try {
+        parsed.put(name, Optional.of(spec.parser().apply(setting.value(), this)));
+      } catch (IllegalArgumentException e) {
+        faults.add(setting, e.getMessage());
+        parsed.put(name, Optional.empty());
+      }
     }
-    try {
-      return parser.apply(setting.value());
-    } catch (IllegalArgumentException e) {
-      faults.add(setting, e.getMessage());
-      return fallback;
-    }
+    return (Optional<T>) parsed.getOrDefault(name, Optional.empty());
   }
 
-  /** Notes a fault against a setting or, if it was not written, against the section's first. */
+  /// The function that code gave in place of a setting's text.
+  Optional<Extractor> function(SettingSpec<?> spec) {
+    return Optional.ofNullable(settings.get(spec.name()))
+        .map(Setting::function)
+        .map(function -> Extractor.function(function, function));
+  }
+
+  /// Notes a fault against a setting or, if it was not written, against the section's first.
   void fault(String name, String advice) {
     faults.add(settings.getOrDefault(name, settings.values().iterator().next()), advice);
   }
 
-  /** The settings that were written among some, as a log may show them. */
-  List<String> shown(List<String> names) {
-    List<String> shown = new ArrayList<>();
-    for (String name : names) {
-      Setting setting = settings.get(name);
-      if (setting != null) {
-        shown.add(new Setting("", name, setting.value()).shown());
-      }
-    }
-    return shown;
+  /// Some of the settings that were written, as a log may show them.
+  List<String> shown(Predicate<SettingSpec<?>> which) {
+    return Settings.names(which).stream()
+        .flatMap(name -> Stream.ofNullable(settings.get(name)).map(it -> it.shownAs(name)))
+        .toList();
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.internal.config;
 
+import dev.sluice.spi.Deployment;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Sorts settings, however they are spelled, into the general section and one for each rule. */
 final class Sections {
@@ -15,13 +17,13 @@ final class Sections {
   private static final Pattern RULE_NAME = Pattern.compile("[a-z0-9_-]{1,64}");
 
   final Section general;
-  final Map<String, Section> rules = new LinkedHashMap<>();
+  private final Map<String, Section> rules = new LinkedHashMap<>();
 
   private final Faults faults;
 
-  Sections(Faults faults) {
+  Sections(String unnamedRule, Deployment deployment, Faults faults) {
     this.faults = faults;
-    this.general = new Section(faults);
+    this.general = new Section(unnamedRule, deployment, faults, null);
   }
 
   /** Adds one source's settings, over those of the sources before it. */
@@ -53,10 +55,10 @@ final class Sections {
       throw new IllegalArgumentException(
           "write a rule's setting as rule.<name>.<setting>, as in rule.api.limit");
     }
-    List<String> names = rule.isEmpty() ? Names.UNPREFIXED : Names.OF_RULES;
-    String proper = Names.proper(name, names);
+    List<String> names = rule.isEmpty() ? NameAdvice.UNPREFIXED : NameAdvice.OF_RULES;
+    String proper = NameAdvice.proper(name, names);
     if (proper == null) {
-      throw new IllegalArgumentException(Names.advice(name, names, beside));
+      throw new IllegalArgumentException(NameAdvice.advice(name, names, beside));
     }
     boolean verbatim = proper.equals("refusal.body");
     Setting setting =
@@ -69,14 +71,32 @@ final class Sections {
               + earlier.source()
               + "; keep one, with commas between the items of a list");
     }
-    (rule.isEmpty() ? general : rules.computeIfAbsent(rule, r -> new Section(faults)))
+    (rule.isEmpty()
+            ? general
+            : rules.computeIfAbsent(rule, r -> new Section(r, general.deployment, faults, general)))
         .put(proper, setting);
   }
 
   /** Whether the settings with no prefix form a rule. */
   boolean hasUnnamedRule() {
-    return general.names().stream()
-        .anyMatch(name -> Names.OF_ONE_RULE.contains(name) || name.startsWith(Names.PLAN_PREFIX));
+    return !general.plans().isEmpty()
+        || Settings.all().stream()
+            .anyMatch(spec -> spec.level() == SettingSpec.Level.RULE && general.has(spec));
+  }
+
+  /** The sections that each form a rule. */
+  List<Section> ofRules() {
+    return Stream.concat(Stream.of(general).filter(_ -> hasUnnamedRule()), rules.values().stream())
+        .toList();
+  }
+
+  /** Every value, under its setting's whole name. */
+  Map<String, String> values() {
+    Map<String, String> values = new HashMap<>();
+    general.written().forEach((name, setting) -> values.put(name, setting.value()));
+    rules.forEach((rule, section) ->
+        section.written().forEach((name, it) -> values.put(rule + " " + name, it.value())));
+    return values;
   }
 
   private static String unprefixed(Setting setting) {

@@ -27,6 +27,10 @@ record Setting(String source, String name, String value, @Nullable Function<Requ
 
   /** The setting as a log may show it. */
   String shown() {
+    return shownAs(name);
+  }
+
+  String shownAs(String name) {
     boolean secret = SECRET.matcher(name.substring(name.lastIndexOf('.') + 1)).find();
     // A URL with no name before it is split at its colon, leaving the password in the value.
     String text = secret ? "***" : StoreSettings.redact(value.strip().replaceAll("\\s++", " "));

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -54,6 +55,10 @@ final class Words {
   static <E extends Enum<E>> E constant(String text, List<E> choices) {
     List<String> names = choices.stream().map(Words::spell).toList();
     return choices.get(names.indexOf(keyword(text, names.toArray(String[]::new))));
+  }
+
+  static <E extends Enum<E>> Function<String, E> oneOf(Class<E> type) {
+    return text -> constant(text, List.of(type.getEnumConstants()));
   }
 
   static String spell(Enum<?> constant) {

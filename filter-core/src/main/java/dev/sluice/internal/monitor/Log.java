@@ -4,6 +4,7 @@ import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -19,6 +20,8 @@ public final class Log {
   private final LongSupplier clock;
   private final Map<String, AtomicLong> quietUntil = new ConcurrentHashMap<>();
 
+  private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
+
   public Log(String name, LongSupplier clock) {
     this.prefix = "Sluice " + name + ": ";
     this.clock = clock;
@@ -30,6 +33,16 @@ public final class Log {
 
   public void warn(String message) {
     logger.log(Level.WARNING, prefix + message);
+  }
+
+  public void warnOnce(String topic, String message) {
+    if (warnedOf.add(topic)) {
+      warn(message);
+    }
+  }
+
+  public boolean hasWarnedOf(String topic) {
+    return warnedOf.contains(topic);
   }
 
   /**

@@ -5,20 +5,21 @@ import dev.sluice.RateLimitListener.Outcome;
 import dev.sluice.spi.Charge;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** Everything that watches one filter or feature. Nothing here can change a decision. */
+/// Everything that watches one engine. Nothing here can change a decision.
 public final class Monitor {
   private final Log log;
-  private final List<RateLimitListener> listeners;
   private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
+  private final Set<String> introduced = ConcurrentHashMap.newKeySet();
   private final MostRefused mostRefused = new MostRefused();
   private final RefusalLog refusalLog;
+  private volatile List<RateLimitListener> listeners = List.of();
 
-  public Monitor(Log log, List<RateLimitListener> listeners) {
+  public Monitor(Log log) {
     this.log = log;
-    this.listeners = List.copyOf(listeners);
     this.refusalLog = new RefusalLog(log, tallies, mostRefused);
   }
 
@@ -30,27 +31,36 @@ public final class Monitor {
     return mostRefused;
   }
 
-  /** A rule's counts. The first call for a name introduces the rule to the listeners. */
   public Tally tally(String rule) {
-    Tally known = tallies.get(rule);
-    if (known != null) {
-      return known;
-    }
-    if (tallies.putIfAbsent(rule, new Tally()) == null) {
-      tell(listener -> listener.onRule(rule));
-    }
-    return tally(rule);
+    return tallies.computeIfAbsent(rule, _ -> new Tally());
   }
 
-  public void decided(Tally tally, Outcome outcome, Charge decision) {
+  /// Tells the listeners of a rule's name, unless they know it.
+  public void introduce(String rule) {
+    if (introduced.add(rule)) {
+      tell(listener -> listener.onRule(rule));
+    }
+  }
+
+  /// Counts a charge, given whether its stage as a whole passed.
+  public void decided(Tally tally, Charge charge, boolean passed) {
+    Outcome outcome;
+    if (charge.refused()) {
+      outcome = charge.policy().dryRun() ? Outcome.WOULD_REFUSE : Outcome.REFUSED;
+      mostRefused.add(charge);
+    } else if (passed) {
+      outcome = charge.delayNanos() > 0 ? Outcome.DELAYED : Outcome.ALLOWED;
+    } else {
+      return;
+    }
     tally.adder(outcome).increment();
-    if (outcome == Outcome.REFUSED || outcome == Outcome.WOULD_REFUSE) {
-      mostRefused.add(decision);
+    if (charge.refused()) {
       refusalLog.noteRefusal();
     }
-    refusalLog.writeIfDue(decision.decidedAt());
+    refusalLog.writeIfDue(charge.decidedAt());
     if (!listeners.isEmpty()) {
-      tell(listener -> listener.onDecision(outcome, decision));
+      introduce(charge.rule());
+      tell(listener -> listener.onDecision(outcome, charge));
     }
   }
 
@@ -59,7 +69,8 @@ public final class Monitor {
     tell(listener -> listener.onStoreFailure(rule, cause));
   }
 
-  public void start() {
+  public void start(List<RateLimitListener> all) {
+    listeners = List.copyOf(all);
     tell(RateLimitListener::onStart);
   }
 

@@ -15,7 +15,7 @@ public final class Tally {
   private final AtomicInteger keyless = new AtomicInteger();
   private volatile boolean keyJudged;
 
-  public Tally() {
+  Tally() {
     Arrays.setAll(outcomes, i -> new LongAdder());
   }
 
@@ -32,11 +32,12 @@ public final class Tally {
     return outcomes[outcome.ordinal()];
   }
 
+  public boolean isWatchingKeys() {
+    return !keyJudged;
+  }
+
   /** Notes whether a request had the rule's key. Returns true once, if none of the first did. */
   public boolean isKeyNeverThere(boolean present) {
-    if (keyJudged) {
-      return false;
-    }
     if (present || keyless.incrementAndGet() == REQUESTS_TO_SEE_A_KEY) {
       keyJudged = true;
       return !present;

@@ -1,7 +1,9 @@
 package dev.sluice.internal.net;
 
 import dev.sluice.internal.net.Client.Origin;
+import dev.sluice.spi.Forwarded;
 import dev.sluice.spi.Key;
+import dev.sluice.spi.ServerRequest;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,48 @@ public record Proxies(AddressSet trusted, String header, int ipv4Prefix, int ipv
 
   private Key keyOf(Address address) {
     return new Key(Key.ADDRESS, Network.of(address, ipv4Prefix, ipv6Prefix));
+  }
+
+  /**
+   * Finds a request's client. A server that believes the leftmost entry of a forwarding header has
+   * been told that there is a proxy, so with none trusted, the private ones are.
+   */
+  public Client clientOf(ServerRequest request) {
+    Forwarded arrived = request.forwarded();
+    if (arrived == null) {
+      return clientOf(request.peer(), request::headerLines);
+    }
+    Headers headers = arrived.headerLines()::apply;
+    String sent = trusted.isEmpty() && headers.headerLines(header).isEmpty() ? "Forwarded" : header;
+    return new Proxies(
+            trusted.isEmpty() ? AddressSet.PRIVATE : trusted, sent, ipv4Prefix, ipv6Prefix)
+        .clientOf(arrived.peer(), headers);
+  }
+
+  /** Whether there is no doubt that a client's address is its own. */
+  public boolean isSure(Client client, ServerRequest request) {
+    return switch (client.origin()) {
+      case FORWARDED -> true;
+      case DOUBTFUL -> false;
+      case PEER, TRUSTED_PEER -> !namesAnother(client, request);
+    };
+  }
+
+  /**
+   * Whether a forwarding header went unread, so that the peer is a proxy, set up wrongly. One that
+   * names the peer itself has been read by the server.
+   */
+  public boolean namesAnother(Client peer, ServerRequest request) {
+    Forwarded arrived = request.forwarded();
+    Headers headers = arrived == null ? request::headerLines : arrived.headerLines()::apply;
+    for (String name : List.of(header, "X-Forwarded-For", "X-Real-IP", "Forwarded")) {
+      List<String> lines = headers.headerLines(name);
+      Hops hops = lines.isEmpty() ? null : new Hops(lines.getLast(), name);
+      if (hops != null && !(hops.hasNext() && peer.address().equals(hops.next()))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public Client clientOf(@Nullable String peerText, Headers headers) {

@@ -10,7 +10,7 @@ import java.util.Map;
  * Finds the values whose patterns match a path, in time linear in the path. Other patterns cost
  * nothing, except those with a wildcard in a segment that the path has reached.
  */
-final class PathIndex<T> {
+public final class PathIndex<T> {
   private static final class Node<T> {
     final Map<String, Node<T>> children = new HashMap<>();
     final List<T> exact = new ArrayList<>(0);
@@ -52,7 +52,7 @@ final class PathIndex<T> {
   private boolean empty = true;
 
   /** Adds a pattern, before the index is shared. */
-  void put(PathPattern pattern, T value) {
+  public void put(PathPattern pattern, T value) {
     empty = false;
     String extension = pattern.extension();
     if (extension != null) {
@@ -68,14 +68,14 @@ final class PathIndex<T> {
   }
 
   /** The matches under either of a request's paths. The list may be shared: do not change it. */
-  List<T> find(Subject request) {
+  public List<T> find(ClientRequest request) {
     if (empty) {
       return List.of();
     }
     if (root.isLeaf() && root.exact.isEmpty() && extensions.isEmpty()) {
       return root.open;
     }
-    String inner = request.applicationPath();
+    String inner = request.server().otherPath();
     return inner == null ? find(request.path()) : join(find(inner), find(request.path()));
   }
 

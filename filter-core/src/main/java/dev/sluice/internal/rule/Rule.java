@@ -1,107 +1,59 @@
 package dev.sluice.internal.rule;
 
-import dev.sluice.internal.monitor.Log;
-import dev.sluice.internal.monitor.Tally;
-import dev.sluice.spi.Key;
+import dev.sluice.internal.net.AddressSet;
 import java.util.BitSet;
-import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** One named limit on some requests. */
-public final class Rule {
-  private final Scope scope;
-  private final Keys keys;
-  private final Costs costs;
-  private final Plans plans;
-  private final BitSet refunded;
-  private final EnumSet<HeaderStyle> headers = EnumSet.noneOf(HeaderStyle.class);
-  private final String meaning;
-  private final List<String> functions;
-  private final boolean needsApplication;
-
-  /**
-   * Creates a rule.
-   *
-   * @param refunded the statuses whose charge is given back
-   * @param meaning all that decides how it counts, in one spelling
-   * @param functions the classes of its functions, which that spelling cannot tell apart
-   */
-  public Rule(
-      Scope scope,
-      Keys keys,
-      Costs costs,
-      Plans plans,
-      BitSet refunded,
-      Set<HeaderStyle> headers,
-      String meaning,
-      List<String> functions) {
-    this.scope = scope;
-    this.keys = keys;
-    this.costs = costs;
-    this.plans = plans;
-    this.refunded = refunded;
-    this.headers.addAll(headers);
-    this.meaning = meaning;
-    this.functions = functions;
-    this.needsApplication =
-        keys.has(Source.Origin.APPLICATION) || costs.needsApplication() || plans.needsApplication();
+/// One named limit on some requests. Settings, builder calls and annotations all make this record.
+public record Rule(
+    String name, Scope scope, Counting counting, Set<HeaderStyle> headers, RefusalFormat refusal) {
+  /// The ways to tell a client about a limit.
+  public enum HeaderStyle {
+    X_RATELIMIT,
+    IETF_10
   }
 
-  public String name() {
-    return plans.plain().rule();
+  /// The requests that a rule applies to.
+  ///
+  /// @param paths none if only annotations and code reach the rule
+  /// @param methods none for all
+  public record Scope(
+      List<PathPattern> paths, List<PathPattern> exclude, Set<String> methods, AddressSet exempt) {}
+
+  /// How a rule counts. Rules that agree in this and in their name can share one count.
+  ///
+  /// @param refunded the statuses whose charge is given back
+  public record Counting(Keys keys, Plans plans, Costs costs, BitSet refunded) {
+    @Override
+    public String toString() {
+      return plans + "; key " + keys + (plans.plain().dryRun() ? "; dry run" : "");
+    }
   }
 
-  public Scope scope() {
-    return scope;
-  }
+  /// How a rule words a refusal.
+  ///
+  /// @param body in place of the standard one
+  /// @param contentType that body's type, or a type for the standard JSON
+  public record RefusalFormat(
+      int status, Optional<String> body, Optional<String> contentType, boolean errorPage) {}
 
-  public Keys keys() {
-    return keys;
-  }
-
-  public Plans plans() {
-    return plans;
-  }
-
-  public Key keyOf(Subject request, Log log, Tally tally) {
-    return keys.of(request, log, tally);
-  }
-
-  public long costOf(Subject request, Log log) {
-    return costs.of(request, log);
-  }
-
-  /**
-   * Whether the rule reads a user, role, attribute or function, and so runs after authentication.
-   */
+  /// Whether the rule reads a user, role, attribute or function, and so runs after authentication.
   public boolean needsApplication() {
-    return needsApplication;
+    return Stream.concat(
+            counting.keys.parts().stream(),
+            Stream.of(counting.plans.extractor(), counting.costs.extractor()))
+        .anyMatch(each -> each != null && each.origin() == Extractor.Origin.APPLICATION);
   }
 
   public boolean dryRun() {
-    return plans.plain().dryRun();
-  }
-
-  public boolean hasRefunds() {
-    return !refunded.isEmpty();
-  }
-
-  public boolean refunds(int status) {
-    return status >= 0 && refunded.get(status);
-  }
-
-  public boolean shows(HeaderStyle style) {
-    return headers.contains(style);
-  }
-
-  /** Whether two rules of one name count alike, whichever requests they apply to. */
-  public boolean countsLike(Rule other) {
-    return meaning.equals(other.meaning) && functions.equals(other.functions);
+    return counting.plans.plain().dryRun();
   }
 
   @Override
   public String toString() {
-    return "rule " + name() + ": " + meaning;
+    return "rule " + name + ": " + counting;
   }
 }

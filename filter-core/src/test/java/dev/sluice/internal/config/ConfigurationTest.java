@@ -186,12 +186,10 @@ class ConfigurationTest {
   }
 
   @Test
-  void oneKeyMayNotFillTheWaitingPlacesOrWaitOverAMinute() {
+  void aBurstMayOutnumberTheWaitingPlacesButNotWaitOverAMinute() {
     String leaky = "algorithm = leaky-bucket\nlimit = ";
-    ofFile(leaky + "1/s burst 33");
+    ofFile(leaky + "100/s burst 5000");
     ofFile(leaky + "1/s burst 61\nkey = global");
-    assertThat(faults(leaky + "1/s burst 34")).contains("write burst 33 or less");
-    assertThat(faults(leaky + "9/s burst 66\nkey = global")).contains("write burst 65 or less");
     assertThat(faults(leaky + "1/s burst 62\nkey = global")).contains("over a minute");
   }
 
@@ -199,8 +197,8 @@ class ConfigurationTest {
   void aCostThatOnlyADearerPlanAffordsIsAllowed() {
     assertThat(
             ofFile("limit = 5/min\ncost = /export:20\nplan = role:pro\nlimit.pro = 50/min")
-                .rules()
-                .all())
+                .rules
+                .values())
         .hasSize(1);
   }
 
@@ -223,7 +221,7 @@ class ConfigurationTest {
             IntStream.range(0, count)
                 .mapToObj(i -> "rule.r" + i + ".limit = 1/s\n")
                 .collect(Collectors.joining());
-    assertThat(ofFile(rules.apply(1_000)).rules().all()).hasSize(1_000);
+    assertThat(ofFile(rules.apply(1_000)).rules.values()).hasSize(1_000);
     assertThat(faults(rules.apply(1_001))).contains("at most 1000 rules");
   }
 
@@ -237,7 +235,7 @@ class ConfigurationTest {
   void aMissingFileIsAFault() {
     Sources sources =
         new Sources(
-            Configurations.host(Map.of("config", "/no/such/file")),
+            Configurations.deployment(Map.of("config", "/no/such/file")),
             RateLimitConfig.builder().build());
     assertThatThrownBy(() -> sources.read(new byte[0]))
         .hasMessageContaining("init-param: config = /no/such/file: no such file");

@@ -103,12 +103,18 @@ class TypedSettingsTest {
   @Test
   void aWindowsFileIsReadWhereItAgreesWithLatin1() {
     String file = "# 5 € a month\nlimit = 5/min # “few”\nrefusal.body = Später";
-    assertThat(ofFile(file.getBytes(WINDOWS)).responses().body()).contains("Später");
+    assertThat(ofFile(file.getBytes(WINDOWS)).rules.get("default").refusal().body())
+        .contains("Später");
   }
 
   @Test
   void aRefusalsBodyKeepsItsQuotesEscapesAndJoiners() {
-    assertThat(ofFile("limit = 1/s\nrefusal.body = “5 €”\\n\\\\ a\u200Db").responses().body())
+    assertThat(
+            ofFile("limit = 1/s\nrefusal.body = “5 €”\\n\\\\ a\u200Db")
+                .rules
+                .get("default")
+                .refusal()
+                .body())
         .contains("“5 €”\n\\ a\u200Db");
   }
 }

@@ -1,0 +1,100 @@
+package dev.sluice.internal.engine;
+
+import dev.sluice.internal.monitor.Monitor;
+import dev.sluice.internal.monitor.Tally;
+import dev.sluice.internal.rule.ClientRequest;
+import dev.sluice.internal.rule.Keys;
+import dev.sluice.internal.rule.PathIndex;
+import dev.sluice.internal.rule.PathPattern;
+import dev.sluice.internal.rule.Rule;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Policy;
+import dev.sluice.spi.Store;
+import dev.sluice.spi.StoreException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// A rule in force: it knows which requests it covers, where it counts, and what each must pay.
+final class ActiveRule {
+  final Rulebook rulebook;
+  final Rule rule;
+  final String name;
+  final Store store;
+  final Tally tally;
+  final Refusals refusals;
+  final boolean needsApplication;
+  final boolean hasRefunds;
+  final boolean showsXRateLimit;
+  final boolean showsIetf;
+
+  private final PathIndex<PathPattern> excluded = new PathIndex<>();
+  private final Consumer<StoreException> onStoreFailure;
+
+  ActiveRule(Rulebook rulebook, Rule rule, Store store) {
+    Monitor monitor = rulebook.engine.monitor;
+    this.rulebook = rulebook;
+    this.rule = rule;
+    this.name = rule.name();
+    this.store = store;
+    this.tally = monitor.tally(name);
+    this.refusals = rulebook.refusalsIn(rule.refusal());
+    this.needsApplication = rule.needsApplication();
+    this.hasRefunds = !rule.counting().refunded().isEmpty();
+    this.showsXRateLimit = rule.headers().contains(Rule.HeaderStyle.X_RATELIMIT);
+    this.showsIetf = rule.headers().contains(Rule.HeaderStyle.IETF_10);
+    this.onStoreFailure = failure -> monitor.storeFailed(rule.name(), failure);
+    rule.scope().exclude().forEach(pattern -> excluded.put(pattern, pattern));
+  }
+
+  /// Why a request that reached the rule, by its path or an annotation, is not subject to it; or
+  /// null if it is.
+  @Nullable String reasonToSkip(ClientRequest request) {
+    Set<String> methods = rule.scope().methods();
+    if ((!methods.isEmpty() && !methods.contains(request.method().toUpperCase(Locale.ROOT)))
+        || !excluded.find(request).isEmpty()) {
+      return "the method or path is excluded";
+    }
+    return request.isSurelyIn(rule.scope().exempt()) ? "the client is exempt" : null;
+  }
+
+  /// What a request must pay, or null if its plan is unlimited.
+  @Nullable RuleCharge chargeFor(ClientRequest request) {
+    Rule.Counting counting = rule.counting();
+    Policy policy = counting.plans().of(request);
+    return policy == null
+        ? null
+        : charge(policy, counting.keys().of(request, name), counting.costs().of(request, name));
+  }
+
+  RuleCharge charge(Policy policy, Key key, long cost) {
+    return new RuleCharge(this, new Charge(policy, key, cost, onStoreFailure));
+  }
+
+  /// Warns, once, if none of the first requests had the rule's key.
+  void watchKey(Charge charge) {
+    Keys keys = rule.counting().keys();
+    if (tally.isWatchingKeys() && tally.isKeyNeverThere(keys.isComplete(charge.key().kind()))) {
+      rulebook
+          .engine
+          .monitor
+          .log()
+          .warn(
+              "rule %s found no %s in its first 1,000 requests, and counted them by address; check its name, and that the filter runs after whatever sets it"
+                  .formatted(name, keys));
+    }
+  }
+
+  /// The keys that an application's plain values may mean, with the one to charge first.
+  List<Key> keysOf(String... values) {
+    return rule.counting().keys().given(List.of(values), rulebook.configuration.proxies);
+  }
+
+  /// Whether this rule and another, perhaps of another engine, are one count.
+  boolean isSameCountAs(ActiveRule other) {
+    return name.equals(other.name) && rulebook.engine.store.countsWith(other.rulebook.engine.store);
+  }
+}

@@ -1,0 +1,235 @@
+package dev.sluice.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.Decision;
+import dev.sluice.Refusal;
+import dev.sluice.RequestLimits;
+import dev.sluice.internal.rule.ClientRequest;
+import dev.sluice.spi.Admission;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.DeclaredRule;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Outcome;
+import dev.sluice.spi.ServerRequest;
+import dev.sluice.spi.ServerResponse;
+import dev.sluice.spi.Stage;
+import dev.sluice.spi.Verdict;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// One request's dealings with Sluice, across every adapter, dispatch and stage that sees it.
+///
+/// The server hands a request from thread to thread, so checks need no lock. The application's own
+/// charges can race with the end of the request, so those two take one.
+final class RequestAdmission implements Admission {
+  private static final Verdict PROCEED = new Verdict.Proceed();
+
+  private final LimitHeaders headers;
+  // The rulebooks of the other engines that it has met: a reload must not come between stages.
+  private List<Rulebook> met = List.of();
+  private Rulebook rulebook;
+  private ClientRequest request;
+
+  private @Nullable ChargedRules charged;
+  private List<RuleCharge> lastStage = List.of();
+  private @Nullable List<RuleCharge> unsettled;
+  private int unfinished = 1;
+  private boolean refused;
+  private boolean clientLeft;
+
+  private RequestAdmission(Rulebook rulebook, ServerRequest request, ServerResponse response) {
+    this.rulebook = rulebook;
+    this.request = rulebook.view(request);
+    this.headers = new LimitHeaders(response);
+  }
+
+  static Admission of(Rulebook current, ServerRequest request, ServerResponse response) {
+    if (request.attribute(ATTRIBUTE) instanceof RequestAdmission carried) {
+      carried.enter(current, request);
+      return carried;
+    }
+    RequestAdmission admission = new RequestAdmission(current, request, response);
+    request.setAttribute(ATTRIBUTE, admission);
+    return admission;
+  }
+
+  private synchronized void enter(Rulebook current, ServerRequest view) {
+    unfinished++;
+    if (current.engine != rulebook.engine) {
+      met = Stream.concat(met.stream(), Stream.of(rulebook)).toList();
+      rulebook = asFirstMet(current);
+    }
+    request = rulebook.view(view);
+  }
+
+  /// The rulebook that an engine had when this request first met it.
+  Rulebook asFirstMet(Rulebook current) {
+    return current.engine == rulebook.engine
+        ? rulebook
+        : met.stream().filter(it -> it.engine == current.engine).findFirst().orElse(current);
+  }
+
+  @Override
+  public Verdict check(Stage stage, List<DeclaredRule> declared) {
+    List<RuleCharge> charges = refused ? List.of() : chargesOf(stage, declared);
+    if (charges.isEmpty()) {
+      return PROCEED;
+    }
+    ClientRequest view = request;
+    view.warnOfForgottenProxy();
+    RuleCharge deciding = put(charges, view, () -> view.client().key());
+    if (deciding == null) {
+      return PROCEED;
+    }
+    return deciding.charge().allowed()
+        ? new Turn(this, view, deciding, charges)
+        : new Verdict.Refuse(refuse(deciding, view));
+  }
+
+  private List<RuleCharge> chargesOf(Stage stage, List<DeclaredRule> declared) {
+    List<ActiveRule> rules = rulebook.reachedBy(request, declared);
+    if (!lastStage.isEmpty()) {
+      charged = charged == null ? new ChargedRules() : charged;
+      charged.add(lastStage);
+    }
+    List<RuleCharge> charges = new ArrayList<>(rules.size());
+    for (int i = 0; i < rules.size(); i++) {
+      ActiveRule rule = rules.get(i);
+      boolean due =
+          (stage == Stage.AFTER_AUTH || !rule.needsApplication)
+              && (charged == null || !charged.has(rule));
+      RuleCharge each = due && rule.reasonToSkip(request) == null ? rule.chargeFor(request) : null;
+      if (each != null) {
+        rule.watchKey(each.charge());
+        if (rule.hasRefunds) {
+          each.charge().settleLater();
+        }
+        charges.add(each);
+      }
+    }
+    lastStage = charges;
+    return charges;
+  }
+
+  private @Nullable RuleCharge put(
+      List<RuleCharge> charges, ClientRequest view, Supplier<Key> client) {
+    RuleCharge deciding = Charging.put(charges, client);
+    boolean passed = deciding == null || deciding.charge().allowed();
+    headers.show(passed ? charges : List.of(requireNonNull(deciding)), view);
+    for (int i = 0; i < charges.size(); i++) {
+      Charge charge = charges.get(i).charge();
+      if (charge.settledLater() && charge.taken()) {
+        unsettled = unsettled == null ? new ArrayList<>(2) : unsettled;
+        unsettled.add(charges.get(i));
+      }
+    }
+    return deciding;
+  }
+
+  /// Runs the application's own work on the request, unless that has ended and may be recycled.
+  synchronized <T> T ifOpen(Supplier<T> work, Supplier<T> otherwise) {
+    return (unfinished > 0 ? work : otherwise).get();
+  }
+
+  /// Puts a charge that the application made. Call it only through [#ifOpen].
+  @Nullable RuleCharge putForApplication(RuleCharge each, ClientRequest view, Key client) {
+    // Under a lockout the application may yet refund it by hand, as after a good login.
+    if (each.rule().hasRefunds || each.charge().policy().lockoutNanos() > 0) {
+      each.charge().settleLater();
+    }
+    return put(List.of(each), view, () -> client);
+  }
+
+  @Override
+  public synchronized void finish(Outcome outcome) {
+    clientLeft |= outcome.equals(Outcome.CLIENT_LEFT);
+    headers.restore();
+    if (--unfinished == 0 && unsettled != null) {
+      List<RuleCharge> charges = unsettled;
+      unsettled = null;
+      charges.forEach(each -> each.settle(clientLeft ? Outcome.CLIENT_LEFT : outcome));
+    }
+  }
+
+  @Override
+  public boolean awaitsOutcome() {
+    return unsettled != null;
+  }
+
+  @Override
+  public RequestLimits limits(ServerRequest view) {
+    return new InRequestLimits(this, rulebook, view);
+  }
+
+  Optional<Decision> tightest() {
+    return Optional.ofNullable(headers.tightest());
+  }
+
+  @Override
+  public Refusal refuse(ServerRequest view, Decision decision) {
+    if (!(decision instanceof Charge charge) || charge.allowed()) {
+      throw new IllegalArgumentException(
+          "only a decision that a rule refused can be sent as a refusal");
+    }
+    ActiveRule rule = new AppLimits(this::rulebooks).find(charge.rule());
+    return refuse(new RuleCharge(rule, charge), rule.rulebook.view(view));
+  }
+
+  /// The application's rulebooks, as this request knows them.
+  List<Rulebook> rulebooks() {
+    return rulebook.engine.application.rulebooks().stream().map(this::asFirstMet).toList();
+  }
+
+  private Refusal refuse(RuleCharge each, ClientRequest view) {
+    refused = true;
+    Refusal refusal = each.rule().refusals.of(each, view);
+    headers.showRefusal(each, refusal, view);
+    return refusal;
+  }
+
+  private record Turn(
+      RequestAdmission admission, ClientRequest view, RuleCharge latest, List<RuleCharge> charges)
+      implements Verdict.Wait {
+    @Override
+    public Duration delay() {
+      return latest.charge().delay();
+    }
+
+    @Override
+    public boolean await() {
+      return Charging.await(latest, charges, view.client().key());
+    }
+
+    @Override
+    public Refusal refusal() {
+      return admission.refuse(latest, view);
+    }
+  }
+
+  /// The rules that have had their one charge, by name.
+  private static final class ChargedRules {
+    private final Map<String, List<ActiveRule>> byName = new HashMap<>();
+
+    void add(List<RuleCharge> charges) {
+      charges.forEach(each ->
+          byName.computeIfAbsent(each.rule().name, _ -> new ArrayList<>(1)).add(each.rule()));
+    }
+
+    boolean has(ActiveRule rule) {
+      for (ActiveRule other : byName.getOrDefault(rule.name, List.of())) {
+        if (other.isSameCountAs(rule)) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+}

@@ -1,0 +1,174 @@
+package dev.sluice.internal.rule;
+
+import dev.sluice.Request;
+import dev.sluice.spi.Key;
+import java.security.Principal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// Reads one thing from a request, for a key, a plan or a cost. Extractors compare by value.
+public final class Extractor {
+  /// Who decides the value.
+  public enum Origin {
+    /// The connection or the route.
+    SERVER,
+    /// The client, which can invent as many as it likes.
+    CLIENT,
+    /// The application, so it is there only after authentication.
+    APPLICATION
+  }
+
+  /// The one value of a global key.
+  static final String EVERYONE = "all";
+
+  public static final Extractor ADDRESS = of("ip", Origin.SERVER, ClientRequest::clientNetwork);
+  public static final Extractor GLOBAL = of("global", Origin.SERVER, _ -> EVERYONE);
+  public static final Extractor USER = of("user", Origin.APPLICATION, ClientRequest::user);
+
+  private interface Reader {
+    @Nullable Object read(ClientRequest request);
+  }
+
+  private final Key.Kind kind;
+  private final Origin origin;
+  // Whatever, besides the kind, decides what is read.
+  private final Object detail;
+  private final Reader reader;
+
+  private Extractor(String kind, Origin origin, Object detail, Reader reader) {
+    this.kind = Key.Kind.of(kind);
+    this.origin = origin;
+    this.detail = detail;
+    this.reader = reader;
+  }
+
+  private static Extractor of(String kind, Origin origin, Reader reader) {
+    return new Extractor(kind, origin, "", reader);
+  }
+
+  public static Extractor header(String name) {
+    return of("header:" + name.toLowerCase(Locale.ROOT), Origin.CLIENT, r -> r.header(name));
+  }
+
+  public static Extractor cookie(String name) {
+    return of("cookie:" + name, Origin.CLIENT, r -> r.cookie(name));
+  }
+
+  public static Extractor query(String name) {
+    return of("query:" + name, Origin.CLIENT, r -> r.query(name));
+  }
+
+  public static Extractor attribute(String name) {
+    return of("attribute:" + name, Origin.APPLICATION, r -> r.attribute(name));
+  }
+
+  /// The application's own code. Two are the same if their `identity` is.
+  public static Extractor function(Function<Request, ?> function, Object identity) {
+    return new Extractor("function", Origin.APPLICATION, identity, function::apply);
+  }
+
+  /// The first of some roles that the user has.
+  public static Extractor role(List<String> roles) {
+    return new Extractor(
+        "role",
+        Origin.APPLICATION,
+        roles,
+        r -> roles.stream().filter(r::hasRole).findFirst().orElse(null));
+  }
+
+  /// The value of the most specific pattern that matches.
+  public static Extractor byPath(Map<PathPattern, Long> values) {
+    PathIndex<Long> index = new PathIndex<>();
+    values.forEach(index::put);
+    return new Extractor(
+        "path",
+        Origin.SERVER,
+        values,
+        request -> {
+          List<Long> found = index.find(request);
+          return found.isEmpty() ? null : found.getFirst();
+        });
+  }
+
+  /// A variable of the rule's own patterns or, if it has none, of the handler's path.
+  public static Extractor pathVariable(String name, List<PathPattern> patterns) {
+    PathIndex<Integer> positions = new PathIndex<>();
+    for (PathPattern pattern : patterns) {
+      int position = pattern.segments().indexOf("{" + name + "}");
+      if (position < 0) {
+        throw new IllegalArgumentException(
+            "each of the rule's paths must hold {" + name + "}, as in /users/{" + name + "}");
+      }
+      positions.put(pattern, position);
+    }
+    return of(
+        "path:" + name,
+        Origin.SERVER,
+        request -> {
+          for (String path : Arrays.asList(request.server().otherPath(), request.path())) {
+            List<Integer> found = path == null ? List.of() : positions.find(path);
+            if (path != null && !found.isEmpty()) {
+              return Paths.segments(path).get(found.getFirst());
+            }
+          }
+          return request.server().pathParameter(name);
+        });
+  }
+
+  Key.Kind kind() {
+    return kind;
+  }
+
+  public Origin origin() {
+    return origin;
+  }
+
+  /// The value as text, or null if it is absent, blank or cannot be had. In the last case, the log
+  /// gets the rule's name and the `consequence`.
+  @Nullable String read(ClientRequest request, String rule, String consequence) {
+    try {
+      Object value = reader.read(request);
+      String text = value == null ? "" : textOf(value).strip();
+      return text.isEmpty() ? null : text;
+    } catch (RuntimeException e) {
+      request.log().recurring("rule " + rule + " " + consequence, e);
+      return null;
+    }
+  }
+
+  private static String textOf(Object value) {
+    return switch (value) {
+      case String text -> text;
+      case Number number -> number.toString();
+      case Principal principal -> principal.getName();
+      // An object's identity would be a new key, and so a new allowance, on every request.
+      case Object other when other.toString().startsWith(other.getClass().getName() + "@") ->
+          throw new ValueHasNoText();
+      default -> value.toString();
+    };
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Extractor that && kind.equals(that.kind) && detail.equals(that.detail);
+  }
+
+  @Override
+  public int hashCode() {
+    return kind.hashCode();
+  }
+
+  /// Its name in the configuration, such as `header:x-api-key`.
+  @Override
+  public String toString() {
+    return kind.text();
+  }
+
+  private static final class ValueHasNoText extends IllegalArgumentException {
+    private static final long serialVersionUID = 1L;
+  }
+}

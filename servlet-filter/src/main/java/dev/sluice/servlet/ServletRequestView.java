@@ -1,0 +1,118 @@
+package dev.sluice.servlet;
+
+import dev.sluice.spi.Forwarded;
+import dev.sluice.spi.ServerRequest;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletRequestWrapper;
+import jakarta.servlet.http.HttpServletRequest;
+import java.security.Principal;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A servlet request, in Sluice's terms.
+record ServletRequestView(HttpServletRequest request) implements ServerRequest {
+  @Override
+  public String method() {
+    return request.getMethod();
+  }
+
+  /// The path that the container routed on. The request URI has many spellings of it.
+  @Override
+  public String path() {
+    String info = request.getPathInfo();
+    return info == null ? request.getServletPath() : request.getServletPath().concat(info);
+  }
+
+  /// The folder that was asked for, where Tomcat has routed it to a welcome file.
+  @Override
+  public @Nullable String otherPath() {
+    String routed = path();
+    String uri = containers().getRequestURI();
+    if (uri == null
+        || uri.endsWith(routed)
+        || request.getDispatcherType() != DispatcherType.REQUEST) {
+      return null;
+    }
+    String asked = ServerRequest.withoutDots(ServerRequest.decodePath(uri));
+    String context = ServerRequest.decodePath(request.getServletContext().getContextPath());
+    String folder =
+        asked.length() > context.length()
+            ? asked.substring(context.equals("/") ? 0 : context.length())
+            : "/";
+    return routed.startsWith(folder) && routed.length() > folder.length() + 1 ? folder : null;
+  }
+
+  @Override
+  public @Nullable String header(String name) {
+    return request.getHeader(name);
+  }
+
+  @Override
+  public List<String> headerLines(String name) {
+    Enumeration<String> lines = request.getHeaders(name);
+    return lines == null || !lines.hasMoreElements() ? List.of() : Collections.list(lines);
+  }
+
+  @Override
+  public @Nullable String rawQuery() {
+    return request.getQueryString();
+  }
+
+  @Override
+  public @Nullable String peer() {
+    return request.getRemoteAddr();
+  }
+
+  @Override
+  public @Nullable Forwarded forwarded() {
+    ServletRequest layer = request;
+    boolean bySpring = false;
+    for (; layer instanceof ServletRequestWrapper wrapper; layer = wrapper.getRequest()) {
+      bySpring |= Forwarded.isSpringsWrapper(wrapper);
+    }
+    ServletRequestView arrived = new ServletRequestView((HttpServletRequest) layer);
+    Forwarded byJetty = Forwarded.onJetty(layer, arrived::peer, arrived::headerLines);
+    return byJetty == null && bySpring
+        ? new Forwarded(arrived.peer(), arrived::headerLines)
+        : byJetty;
+  }
+
+  /// The container's own request, inside any wrappers.
+  private HttpServletRequest containers() {
+    ServletRequest layer = request;
+    while (layer instanceof ServletRequestWrapper wrapper) {
+      layer = wrapper.getRequest();
+    }
+    return (HttpServletRequest) layer;
+  }
+
+  /// Authentication filters that wrap the request override one or both of these methods.
+  @Override
+  public @Nullable String user() {
+    Principal principal = request.getUserPrincipal();
+    return principal != null ? principal.getName() : request.getRemoteUser();
+  }
+
+  @Override
+  public boolean hasRole(String role) {
+    return request.isUserInRole(role);
+  }
+
+  @Override
+  public @Nullable Object attribute(String name) {
+    return request.getAttribute(name);
+  }
+
+  @Override
+  public void setAttribute(String name, Object value) {
+    request.setAttribute(name, value);
+  }
+
+  @Override
+  public Object original() {
+    return request;
+  }
+}
