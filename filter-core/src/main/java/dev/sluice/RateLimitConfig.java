@@ -2,7 +2,11 @@ package dev.sluice;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.internal.algorithm.Durations;
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * RateLimitConfig.builder()
- *     .set("trusted-proxies", "10.0.0.0/8")
+ *     .trustedProxies("10.0.0.0/8")
  *     .rule("api", rule -> rule.path("/api/*").limit("5/s burst 20").key(Accounts::idOf))
  *     .build();
  * }</pre>
@@ -69,6 +74,22 @@ public final class RateLimitConfig {
     return clock;
   }
 
+  private static String list(Object[] items) {
+    return Arrays.stream(items).map(String::valueOf).collect(Collectors.joining(","));
+  }
+
+  private static String text(Duration length) {
+    return Durations.format(Durations.checkedNanos(length));
+  }
+
+  /** The ways to write {@code X-RateLimit-Reset}. */
+  public enum ResetFormat {
+    /** Seconds since the epoch. */
+    EPOCH,
+    /** Seconds from now. */
+    SECONDS
+  }
+
   /** Collects settings. */
   public static final class Builder {
     private final Map<String, String> settings = new LinkedHashMap<>();
@@ -98,7 +119,88 @@ public final class RateLimitConfig {
 
     /** Adds a named rule, or adds to the file's rule of that name. */
     public Builder rule(String name, Consumer<Rule> settings) {
-      settings.accept(new Rule(this, "rule." + name + "."));
+      return with("rule." + name + ".", settings);
+    }
+
+    /** Sets the rule with no name, and the defaults that named rules inherit. */
+    public Builder rule(Consumer<Rule> settings) {
+      return with("", settings);
+    }
+
+    /**
+     * Names the properties file to read: a path, {@code classpath:name} or {@code /WEB-INF/name}.
+     */
+    public Builder config(String file) {
+      return set("config", file);
+    }
+
+    /** Names the proxies whose forwarding header is believed, by address or range. */
+    public Builder trustedProxies(String... ranges) {
+      return set("trusted-proxies", list(ranges));
+    }
+
+    /** Names the header in which a proxy names its client. */
+    public Builder clientIpHeader(String name) {
+      return set("client-ip-header", name);
+    }
+
+    /** Counts IPv6 clients that share so many bits as one. */
+    public Builder ipv6Prefix(int bits) {
+      return set("ipv6-prefix", "" + bits);
+    }
+
+    /** Chooses how {@code X-RateLimit-Reset} is written. */
+    public Builder resetFormat(ResetFormat format) {
+      return set("reset-format", format.name());
+    }
+
+    /** Names the origins whose scripts may read limits and refusals. */
+    public Builder corsOrigins(String... origins) {
+      return set("cors-origins", list(origins));
+    }
+
+    /** Caps the requests that leaky buckets hold at once. */
+    public Builder maxWaiting(int requests) {
+      return set("max-waiting", "" + requests);
+    }
+
+    /** Sets the zone of calendar quotas. */
+    public Builder zone(ZoneId zone) {
+      return set("zone", zone.getId());
+    }
+
+    /** Caps the counters' memory. */
+    public Builder maxMemory(long bytes) {
+      return set("max-memory", "" + bytes);
+    }
+
+    /** Says where to count: {@code memory}, {@code file:<folder>} or a Redis URL. */
+    public Builder store(String url) {
+      return set("store", url);
+    }
+
+    /** Sets the name that nodes share their counts under. */
+    public Builder storeNamespace(String namespace) {
+      return set("store.namespace", namespace);
+    }
+
+    /** Sets the longest wait for Redis. */
+    public Builder storeTimeout(Duration timeout) {
+      return set("store.timeout", text(timeout));
+    }
+
+    /** Says which side of authentication a declared filter is on. */
+    public Builder beforeAuth(boolean before) {
+      return set("stage", before ? "before-auth" : "after-auth");
+    }
+
+    /** Says whether to register the MBean. */
+    public Builder jmx(boolean register) {
+      return set("jmx", "" + register);
+    }
+
+    private Builder with(String prefix, Consumer<Rule> settings) {
+      settings.accept(new Rule(this, prefix));
       return this;
     }
 
@@ -165,7 +267,72 @@ public final class RateLimitConfig {
 
     /** Sets the paths that the rule applies to. */
     public Rule path(String... patterns) {
-      return set("path", String.join(",", patterns));
+      return set("path", list(patterns));
+    }
+
+    /** Cuts a sliding window into so many slices. */
+    public Rule slices(int slices) {
+      return set("slices", "" + slices);
+    }
+
+    /** Sets the paths that the rule leaves alone. */
+    public Rule exclude(String... patterns) {
+      return set("exclude", list(patterns));
+    }
+
+    /** Sets the methods that the rule applies to. */
+    public Rule methods(String... methods) {
+      return set("methods", list(methods));
+    }
+
+    /** Sets the statuses whose charge is given back, such as {@code 5xx} or {@code 304}. */
+    public Rule refund(String... statuses) {
+      return set("refund", list(statuses));
+    }
+
+    /** Keeps a key that reached the limit refused for so long. */
+    public Rule lockout(Duration length) {
+      return set("lockout", text(length));
+    }
+
+    /** Names the addresses and ranges that the rule skips. */
+    public Rule exempt(String... ranges) {
+      return set("exempt", list(ranges));
+    }
+
+    /** Chooses the limit headers. With none, only {@code Retry-After} is sent. */
+    public Rule headers(HeaderStyle... styles) {
+      return set("headers", styles.length == 0 ? "none" : list(styles));
+    }
+
+    /** Makes the rule count, but refuse nothing. */
+    public Rule dryRun(boolean dryRun) {
+      return set("mode", dryRun ? "dry-run" : "enforce");
+    }
+
+    /** Chooses what a request gets while Redis is away. */
+    public Rule onStoreFailure(OnStoreFailure choice) {
+      return set("on-store-failure", choice.name());
+    }
+
+    /** Sets a refusal's status. */
+    public Rule refusalStatus(int status) {
+      return set("refusal.status", "" + status);
+    }
+
+    /** Sets a refusal's body, in which {@code {retry-after}} and {@code {rule}} are filled in. */
+    public Rule refusalBody(String text) {
+      return set("refusal.body", text);
+    }
+
+    /** Sets that body's media type. */
+    public Rule refusalContentType(String type) {
+      return set("refusal.content-type", type);
+    }
+
+    /** Leaves a refusal's body to the application's error page. */
+    public Rule refusalErrorPage(boolean use) {
+      return set("refusal.error-page", "" + use);
     }
 
     /** Sets the key, such as {@code header:X-Api-Key}. */
@@ -179,10 +346,20 @@ public final class RateLimitConfig {
       return this;
     }
 
+    /** Says where to read the plan, such as {@code attribute:plan}. */
+    public Rule plan(String source) {
+      return set("plan", source);
+    }
+
     /** Computes the plan. Where it is null or unknown, or throws, the plain limit applies. */
     public Rule plan(Function<Request, @Nullable String> plan) {
       builder.function(prefix + "plan", plan);
       return this;
+    }
+
+    /** Sets the cost, such as {@code 1, /export:20} or {@code attribute:cost}. */
+    public Rule cost(String cost) {
+      return set("cost", cost);
     }
 
     /** Computes the cost. Below 1, or where it throws, it is 1; above 1,000,000 it never fits. */

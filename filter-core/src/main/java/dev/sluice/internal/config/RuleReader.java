@@ -22,6 +22,7 @@ import static dev.sluice.internal.config.Settings.SLICES;
 import static dev.sluice.internal.config.Settings.ZONE;
 
 import dev.sluice.Algorithm;
+import dev.sluice.HeaderStyle;
 import dev.sluice.OnStoreFailure;
 import dev.sluice.internal.rule.Costs;
 import dev.sluice.internal.rule.Extractor;
@@ -60,7 +61,7 @@ final class RuleReader {
             .map(code -> new Costs(1, 1, code))
             .orElseGet(() -> section.get(COST));
     BitSet refunded = section.get(REFUND);
-    Set<Rule.HeaderStyle> headers = section.get(HEADERS);
+    Set<HeaderStyle> headers = section.get(HEADERS);
     Rule.RefusalFormat refusal = refusal(section);
     Optional<Rule.Counting> counting =
         plans(section).map(plans -> new Rule.Counting(keys, plans, costs, refunded));

@@ -1,12 +1,12 @@
 package dev.sluice.internal.config;
 
+import dev.sluice.HeaderStyle;
 import dev.sluice.Request;
 import dev.sluice.internal.algorithm.Durations;
 import dev.sluice.internal.rule.Costs;
 import dev.sluice.internal.rule.Extractor;
 import dev.sluice.internal.rule.Keys;
 import dev.sluice.internal.rule.PathPattern;
-import dev.sluice.internal.rule.Rule;
 import dev.sluice.spi.Charge;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -59,12 +59,12 @@ final class RuleSyntax {
     return text.isEmpty() || text.equalsIgnoreCase("none") ? 0 : Durations.parseNanos(text);
   }
 
-  static Set<Rule.HeaderStyle> headers(String text) {
+  static Set<HeaderStyle> headers(String text) {
     if (Words.list(text).isEmpty() || text.matches("(?i)true|false|on|off|yes|no")) {
       throw new IllegalArgumentException("write any of x-ratelimit and ietf-10, or none");
     }
     return Words.listOrNone(text).stream()
-        .map(item -> Words.constant(item, List.of(Rule.HeaderStyle.values())))
+        .map(item -> Words.constant(item, List.of(HeaderStyle.values())))
         .collect(Collectors.toSet());
   }
 

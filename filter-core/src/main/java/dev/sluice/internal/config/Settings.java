@@ -6,6 +6,7 @@ import static dev.sluice.internal.config.SettingSpec.Level.RULE;
 import static dev.sluice.internal.config.SettingSpec.Level.START_UP;
 
 import dev.sluice.Algorithm;
+import dev.sluice.HeaderStyle;
 import dev.sluice.OnStoreFailure;
 import dev.sluice.internal.algorithm.Durations;
 import dev.sluice.internal.config.SettingSpec.Level;
@@ -14,7 +15,6 @@ import dev.sluice.internal.rule.Costs;
 import dev.sluice.internal.rule.Extractor;
 import dev.sluice.internal.rule.Keys;
 import dev.sluice.internal.rule.PathPattern;
-import dev.sluice.internal.rule.Rule.HeaderStyle;
 import dev.sluice.spi.Limit;
 import dev.sluice.spi.Policy;
 import dev.sluice.spi.StoreSettings;

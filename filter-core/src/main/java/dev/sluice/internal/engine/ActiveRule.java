@@ -1,5 +1,6 @@
 package dev.sluice.internal.engine;
 
+import dev.sluice.HeaderStyle;
 import dev.sluice.internal.monitor.Monitor;
 import dev.sluice.internal.monitor.Tally;
 import dev.sluice.internal.rule.ClientRequest;
@@ -44,8 +45,8 @@ final class ActiveRule {
     this.refusals = rulebook.refusalsIn(rule.refusal());
     this.needsApplication = rule.needsApplication();
     this.hasRefunds = !rule.counting().refunded().isEmpty();
-    this.showsXRateLimit = rule.headers().contains(Rule.HeaderStyle.X_RATELIMIT);
-    this.showsIetf = rule.headers().contains(Rule.HeaderStyle.IETF_10);
+    this.showsXRateLimit = rule.headers().contains(HeaderStyle.X_RATELIMIT);
+    this.showsIetf = rule.headers().contains(HeaderStyle.IETF_10);
     this.onStoreFailure = failure -> monitor.storeFailed(rule.name(), failure);
     rule.scope().exclude().forEach(pattern -> excluded.put(pattern, pattern));
   }

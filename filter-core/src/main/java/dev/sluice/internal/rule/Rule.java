@@ -1,5 +1,6 @@
 package dev.sluice.internal.rule;
 
+import dev.sluice.HeaderStyle;
 import dev.sluice.internal.net.AddressSet;
 import java.util.BitSet;
 import java.util.List;
@@ -10,12 +11,6 @@ import java.util.stream.Stream;
 /// One named limit on some requests. Settings, builder calls and annotations all make this record.
 public record Rule(
     String name, Scope scope, Counting counting, Set<HeaderStyle> headers, RefusalFormat refusal) {
-  /// The ways to tell a client about a limit.
-  public enum HeaderStyle {
-    X_RATELIMIT,
-    IETF_10
-  }
-
   /// The requests that a rule applies to.
   ///
   /// @param paths none if only annotations and code reach the rule
