@@ -24,7 +24,11 @@ class ArchitectureTest {
 
   /** The public types and what stands directly behind them. They know nothing of the rows. */
   private static final String[] BASE = {
-    "dev.sluice", "dev.sluice.spi", "dev.sluice.internal.algorithm", "dev.sluice.internal.store"
+    "dev.sluice",
+    "dev.sluice.spi",
+    "dev.sluice.internal.algorithm",
+    "dev.sluice.internal.store",
+    "dev.sluice.internal.annotation"
   };
 
   private static final JavaClasses CORE =

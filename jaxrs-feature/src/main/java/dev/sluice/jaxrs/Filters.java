@@ -1,5 +1,7 @@
 package dev.sluice.jaxrs;
 
+import dev.sluice.spi.AnnotationReader.Handler;
+import jakarta.ws.rs.Priorities;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.container.ContainerResponseContext;
@@ -11,58 +13,70 @@ import jakarta.ws.rs.core.FeatureContext;
 import jakarta.ws.rs.core.Response;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The points at which the runtime hands a request to its {@link Passage}, in their order. */
+/// The points at which the runtime hands a request to its [RestAdmission], in their order.
 final class Filters {
+  // Request filters run from the lowest number up, and response filters back down. The second stage
+  // is behind Priorities.USER, because that is where an authentication filter with no priority is.
+  static final int OUTERMOST = 1;
+  static final int INNERMOST = 20 * Priorities.USER;
+
   private Filters() {}
 
-  /** Sees the request before any filter rewrites it. It charges nothing. */
+  static void register(FeatureContext context, RestRuntime runtime) {
+    context.register(new Arrival(runtime), OUTERMOST);
+    context.register(new Binder(runtime));
+    context.register(new AfterAuthentication(runtime), INNERMOST);
+    context.register(new Unmatched(runtime), INNERMOST);
+    context.register(new Departure(), OUTERMOST);
+    context.register(new DisconnectWatch(), OUTERMOST + 1);
+  }
+
+  /// Sees the request before any filter rewrites it. It charges nothing.
   @PreMatching
-  record Arrival(Installation installation) implements ContainerRequestFilter {
+  record Arrival(RestRuntime runtime) implements ContainerRequestFilter {
     @Override
     public void filter(ContainerRequestContext request) {
-      installation.begin(request);
+      runtime.admit(request);
     }
   }
 
-  /** Gives each resource method its first stage. Jersey may ask again on every request. */
-  record Binder(Installation installation, int priority) implements DynamicFeature {
+  /// Gives each resource method its first stage. Jersey may ask again on every request.
+  record Binder(RestRuntime runtime) implements DynamicFeature {
     @Override
     public void configure(ResourceInfo resource, FeatureContext context) {
       Class<?> type = resource.getResourceClass();
-      Method method = resource.getResourceMethod();
+      runtime.declare(List.of(type), false);
       context.register(
-          new Matched(installation, type, method, installation.marksOf(type, method)), priority);
+          new BeforeAuthentication(runtime, type, resource.getResourceMethod()), OUTERMOST);
     }
   }
 
-  /** The stage before authentication. */
-  record Matched(Installation installation, Class<?> type, Method method, Marks marks)
+  record BeforeAuthentication(RestRuntime runtime, Class<?> type, Method method)
       implements ContainerRequestFilter {
     @Override
     public void filter(ContainerRequestContext request) {
-      Passage passage = passageOf(request, installation);
-      Class<?> actual = Hierarchy.classOf(request.getUriInfo().getMatchedResources(), 0, type);
-      abortIfRefused(
-          request,
-          passage.beforeAuthentication(
-              actual == type ? marks : installation.marksOf(actual, method)));
+      Handler handler =
+          Resources.handler(request.getUriInfo().getMatchedResources(), 0, type, method);
+      abortIfRefused(request, admissionOf(request, runtime).beforeAuthentication(handler));
     }
   }
 
-  /** The stage after authentication, and the charge for a request that met neither stage. */
-  record Inner(Installation installation)
-      implements ContainerRequestFilter, ContainerResponseFilter {
+  record AfterAuthentication(RestRuntime runtime) implements ContainerRequestFilter {
     @Override
     public void filter(ContainerRequestContext request) {
-      installation.vendor().expose(request);
-      abortIfRefused(request, passageOf(request, installation).afterAuthentication());
+      runtime.beforeResource(request);
+      abortIfRefused(request, admissionOf(request, runtime).afterAuthentication());
     }
+  }
 
+  /// Charges a request that met neither stage.
+  record Unmatched(RestRuntime runtime) implements ContainerResponseFilter {
     @Override
     public void filter(ContainerRequestContext request, ContainerResponseContext response) {
-      Response refusal = passageOf(request, installation).unmatched(response.getStatus());
+      Response refusal = admissionOf(request, runtime).unmatched(response.getStatus());
       if (refusal != null) {
         // Nothing of the first answer may show, or a refused client could go on probing.
         response.getHeaders().clear();
@@ -72,20 +86,20 @@ final class Filters {
     }
   }
 
-  /** Sees the response as the application's filters left it. */
+  /// Sees the response as the application's filters left it.
   record Departure() implements ContainerResponseFilter {
     @Override
     public void filter(ContainerRequestContext request, ContainerResponseContext response) {
-      Passage passage = Passage.of(request);
-      if (passage != null) {
-        passage.depart(response);
+      RestAdmission admission = RestAdmission.of(request);
+      if (admission != null) {
+        admission.respondWith(response);
       }
     }
   }
 
-  private static Passage passageOf(ContainerRequestContext request, Installation installation) {
-    Passage passage = Passage.of(request);
-    return passage != null ? passage : installation.begin(request);
+  private static RestAdmission admissionOf(ContainerRequestContext request, RestRuntime runtime) {
+    RestAdmission admission = RestAdmission.of(request);
+    return admission != null ? admission : runtime.admit(request);
   }
 
   private static void abortIfRefused(ContainerRequestContext request, @Nullable Response refusal) {

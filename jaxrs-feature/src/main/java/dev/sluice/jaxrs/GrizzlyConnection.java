@@ -1,19 +1,25 @@
 package dev.sluice.jaxrs;
 
-import dev.sluice.internal.http.Reply;
+import dev.sluice.spi.ServerResponse;
 import org.glassfish.grizzly.http.server.Request;
 import org.jspecify.annotations.Nullable;
 
-/** A request on Grizzly. */
-record GrizzlyConnection(Request request) implements Connection, Reply {
+/// A request on Grizzly.
+record GrizzlyConnection(Request request) implements Connection, ServerResponse {
   @Override
   public @Nullable String peer() {
     return request.getRemoteAddr();
   }
 
   @Override
-  public Reply reply() {
+  public ServerResponse response() {
     return this;
+  }
+
+  @Override
+  public boolean finishOnCompletion(RestAdmission admission) {
+    request.addAfterServiceListener(_ -> admission.finish());
+    return true;
   }
 
   @Override
@@ -27,7 +33,7 @@ record GrizzlyConnection(Request request) implements Connection, Reply {
   }
 
   @Override
-  public boolean hasHeader(String name) {
-    return request.getResponse().containsHeader(name);
+  public @Nullable String header(String name) {
+    return request.getResponse().getHeader(name);
   }
 }

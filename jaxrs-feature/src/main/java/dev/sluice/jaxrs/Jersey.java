@@ -1,12 +1,18 @@
 package dev.sluice.jaxrs;
 
+import dev.sluice.spi.AnnotationReader.Handler;
+import dev.sluice.spi.AnnotationReader.Rules;
+import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.FeatureContext;
-import jakarta.ws.rs.core.UriInfo;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.glassfish.jersey.InjectionManagerProvider;
 import org.glassfish.jersey.internal.inject.InjectionManager;
+import org.glassfish.jersey.server.ContainerRequest;
+import org.glassfish.jersey.server.ContainerResponse;
 import org.glassfish.jersey.server.ExtendedUriInfo;
 import org.glassfish.jersey.server.model.Invocable;
 import org.glassfish.jersey.server.model.ResourceMethod;
@@ -14,94 +20,130 @@ import org.glassfish.jersey.server.monitoring.ApplicationEvent;
 import org.glassfish.jersey.server.monitoring.ApplicationEventListener;
 import org.glassfish.jersey.server.monitoring.RequestEvent;
 import org.glassfish.jersey.server.monitoring.RequestEventListener;
+import org.glassfish.jersey.server.spi.ContainerResponseWriter;
 import org.jspecify.annotations.Nullable;
 
-/** Jersey 3.1 and 4. */
-final class Jersey extends Vendor {
-  private final InjectionManager injector;
-  private volatile JerseyServers.@Nullable Server server;
+/// Jersey 3.1 and 4.
+final class Jersey extends RestRuntime {
+  private volatile @Nullable Supplier<Connection> connections;
 
-  private Jersey(InjectionManager injector) {
-    this.injector = injector;
+  Jersey(Options options) {
+    super(options);
   }
 
-  static Vendor create(FeatureContext context) {
-    return new Jersey(InjectionManagerProvider.getInjectionManager(context));
+  /// Starts as Jersey's last step, since Jersey tells nobody when an earlier one fails.
+  @Override
+  void install(FeatureContext context) {
+    Filters.register(context, this);
+    InjectionManager injector = InjectionManagerProvider.getInjectionManager(context);
+    context.register(
+        new ApplicationEventListener() {
+          @Override
+          public void onEvent(ApplicationEvent event) {
+            switch (event.getType()) {
+              case INITIALIZATION_APP_FINISHED -> start(event, new JerseyServer(injector));
+              case DESTROY_FINISHED -> close();
+              default -> {}
+            }
+          }
+
+          @Override
+          public @Nullable RequestEventListener onRequest(RequestEvent start) {
+            return null;
+          }
+        });
+  }
+
+  private void start(ApplicationEvent event, JerseyServer server) {
+    connections = server.connections();
+    if (connections == null) {
+      requirePeerAddress();
+    }
+    start(server.deployment(event.getResourceConfig().getProperties()));
+    List<Class<?>> roots = new ArrayList<>(event.getRegisteredClasses());
+    event.getRegisteredInstances().forEach(instance -> roots.add(instance.getClass()));
+    event.getResourceModel().getResources().forEach(root -> roots.addAll(root.getHandlerClasses()));
+    declare(roots, true);
   }
 
   @Override
-  void install(FeatureContext context, Installation installation) {
-    context.register(new Lifecycle(installation));
+  Connection connectionOf(ContainerRequestContext request) {
+    Supplier<Connection> known = connections;
+    return known == null ? super.connectionOf(request) : known.get();
   }
 
   @Override
-  boolean knowsPeers() {
-    return server != null;
+  void follow(RestAdmission admission, ContainerRequestContext context) {
+    ContainerRequest request = (ContainerRequest) context;
+    request.setWriter(new FinishingWriter(request.getResponseWriter(), admission));
   }
 
   @Override
-  Connection connection() {
-    JerseyServers.Server known = server;
-    return known == null ? Connection.HIDDEN : known.connections().get();
-  }
-
-  /** {@link JerseyRequest} ends it, once the body is written. */
-  @Override
-  void endWithResponse(Passage passage) {}
+  void afterFilters(RestAdmission admission) {}
 
   @Override
-  Marks marksOfLocators(UriInfo uri, boolean matched, Catalog catalog) {
+  Rules rulesOfLocators(ContainerRequestContext request, boolean matched) {
     // Both lists run from the innermost to the root.
-    List<ResourceMethod> locators = ((ExtendedUriInfo) uri).getMatchedResourceLocators();
-    List<Object> resources = uri.getMatchedResources();
-    int owner = resources.size() - locators.size();
+    ExtendedUriInfo uri = (ExtendedUriInfo) request.getUriInfo();
+    List<ResourceMethod> locators = uri.getMatchedResourceLocators();
+    List<Object> passed = uri.getMatchedResources();
+    List<Handler> handlers = new ArrayList<>();
+    int owner = passed.size() - locators.size();
     for (ResourceMethod locator : locators) {
       Invocable code = locator.getInvocable();
-      Class<?> type = Hierarchy.classOf(resources, owner++, code.getHandler().getHandlerClass());
-      Marks marks = catalog.marksOf(type, code.getHandlingMethod());
-      if (!marks.isEmpty()) {
-        return marks;
-      }
+      Class<?> known = code.getHandler().getHandlerClass();
+      handlers.add(Resources.handler(passed, owner++, known, code.getHandlingMethod()));
     }
-    return Marks.NONE;
+    return resources().nearest(handlers);
   }
 
-  /** Starts as Jersey's last step, since Jersey tells nobody when an earlier one fails. */
-  private final class Lifecycle implements ApplicationEventListener {
-    private final Installation installation;
-
-    Lifecycle(Installation installation) {
-      this.installation = installation;
-    }
-
+  /// Every response, a stream too, ends in `commit` or `failure`. Only then does the server get the
+  /// request back.
+  private record FinishingWriter(ContainerResponseWriter server, RestAdmission admission)
+      implements ContainerResponseWriter {
     @Override
-    public void onEvent(ApplicationEvent event) {
-      switch (event.getType()) {
-        case INITIALIZATION_APP_FINISHED -> start(event);
-        case DESTROY_FINISHED -> installation.close();
-        default -> {}
+    public void commit() {
+      try {
+        admission.finish();
+      } finally {
+        server.commit();
       }
     }
 
-    private void start(ApplicationEvent event) {
-      Optional<JerseyServers.Server> found = JerseyServers.find(injector);
-      server = found.orElse(null);
-      List<Class<?>> resources = new ArrayList<>();
-      event
-          .getResourceModel()
-          .getResources()
-          .forEach(root -> resources.addAll(root.getHandlerClasses()));
-      resources.addAll(event.getRegisteredClasses());
-      event.getRegisteredInstances().forEach(instance -> resources.add(instance.getClass()));
-      installation.start(
-          found.map(JerseyServers.Server::home).orElseGet(Home::standalone),
-          event.getResourceConfig().getProperties(),
-          resources);
+    @Override
+    public void failure(Throwable unmapped) {
+      try {
+        admission.failed(unmapped);
+        admission.expect(500);
+        admission.finish();
+      } finally {
+        server.failure(unmapped);
+      }
     }
 
     @Override
-    public RequestEventListener onRequest(RequestEvent start) {
-      return new JerseyRequest();
+    public OutputStream writeResponseStatusAndHeaders(long length, ContainerResponse response) {
+      admission.failed(response.getRequestContext().getUriInfo().getMappedThrowable());
+      return server.writeResponseStatusAndHeaders(length, response);
+    }
+
+    @Override
+    public boolean suspend(long timeout, TimeUnit unit, TimeoutHandler handler) {
+      boolean suspended = server.suspend(timeout, unit, handler);
+      if (suspended) {
+        admission.connection().finishOnCompletion(admission);
+      }
+      return suspended;
+    }
+
+    @Override
+    public void setSuspendTimeout(long timeout, TimeUnit unit) {
+      server.setSuspendTimeout(timeout, unit);
+    }
+
+    @Override
+    public boolean enableResponseBuffering() {
+      return server.enableResponseBuffering();
     }
   }
 }

@@ -20,9 +20,8 @@ import org.jspecify.annotations.Nullable;
  * {@code sluice.} or, with no settings at all, from {@code sluice.properties} on the class path.
  */
 public class RateLimitFeature implements Feature, AutoCloseable {
-  private final RateLimitConfig config;
-  private final @Nullable Function<ContainerRequestContext, @Nullable String> peerAddress;
-  private volatile @Nullable Installation installation;
+  private final RestRuntime.Options options;
+  private volatile @Nullable RestRuntime runtime;
 
   /** Creates a feature with no settings in code. */
   public RateLimitFeature() {
@@ -31,8 +30,7 @@ public class RateLimitFeature implements Feature, AutoCloseable {
 
   /** Creates a feature with settings in code, which properties may add to or override. */
   public RateLimitFeature(RateLimitConfig config) {
-    this.config = requireNonNull(config);
-    this.peerAddress = null;
+    options = new RestRuntime.Options(requireNonNull(config), null);
   }
 
   /**
@@ -43,8 +41,7 @@ public class RateLimitFeature implements Feature, AutoCloseable {
    */
   public RateLimitFeature(
       RateLimitConfig config, Function<ContainerRequestContext, @Nullable String> peerAddress) {
-    this.config = requireNonNull(config);
-    this.peerAddress = requireNonNull(peerAddress);
+    options = new RestRuntime.Options(requireNonNull(config), requireNonNull(peerAddress));
   }
 
   /**
@@ -54,7 +51,7 @@ public class RateLimitFeature implements Feature, AutoCloseable {
    * @throws IllegalStateException if the feature has not seen the request
    */
   public static RequestLimits limits(ContainerRequestContext request) {
-    return passageOf(request).limits();
+    return admissionOf(request).limits();
   }
 
   /**
@@ -63,12 +60,12 @@ public class RateLimitFeature implements Feature, AutoCloseable {
    * @throws IllegalStateException if the application has not started
    */
   public RateLimits limits() {
-    Installation current = installation;
+    RestRuntime current = runtime;
     if (current == null) {
       throw new IllegalStateException(
           "this RateLimitFeature is not registered with an application that has started");
     }
-    return current.engine().application().limits();
+    return current.engine().limits();
   }
 
   /**
@@ -76,16 +73,16 @@ public class RateLimitFeature implements Feature, AutoCloseable {
    * limit headers are added as it is sent.
    */
   public static Response refusal(ContainerRequestContext request, Decision decision) {
-    return passageOf(request).refusal(decision);
+    return admissionOf(request).refuse(decision);
   }
 
-  private static Passage passageOf(ContainerRequestContext request) {
-    Passage passage = Passage.of(request);
-    if (passage == null) {
+  private static RestAdmission admissionOf(ContainerRequestContext request) {
+    RestAdmission admission = RestAdmission.of(request);
+    if (admission == null) {
       throw new IllegalStateException(
           "Sluice has not seen this request; register RateLimitFeature");
     }
-    return passage;
+    return admission;
   }
 
   /** Called by the runtime. On a client it does nothing. */
@@ -94,7 +91,9 @@ public class RateLimitFeature implements Feature, AutoCloseable {
     if (context.getConfiguration().getRuntimeType() == RuntimeType.CLIENT) {
       return false;
     }
-    installation = Installation.into(context, config, peerAddress);
+    RestRuntime found = RestRuntime.of(context, options);
+    found.install(context);
+    runtime = found;
     return true;
   }
 
@@ -104,7 +103,7 @@ public class RateLimitFeature implements Feature, AutoCloseable {
    */
   @Override
   public void close() {
-    Installation current = installation;
+    RestRuntime current = runtime;
     if (current != null) {
       current.close();
     }

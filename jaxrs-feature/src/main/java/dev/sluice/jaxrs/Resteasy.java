@@ -1,5 +1,8 @@
 package dev.sluice.jaxrs;
 
+import static org.jboss.resteasy.core.ResteasyContext.getContextData;
+import static org.jboss.resteasy.core.ResteasyContext.getRequiredContextData;
+
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -10,7 +13,6 @@ import jakarta.ws.rs.core.FeatureContext;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,111 +22,90 @@ import org.jboss.resteasy.spi.HttpRequest;
 import org.jboss.resteasy.spi.HttpResponse;
 import org.jboss.resteasy.spi.ResteasyAsynchronousContext;
 import org.jboss.resteasy.spi.ResteasyConfiguration;
-import org.jspecify.annotations.Nullable;
 
-/** RESTEasy, on any server. */
-final class Resteasy extends Vendor {
-  private final boolean hasServletApi = canUse(ServletConnection.API);
+/// RESTEasy, on any server.
+final class Resteasy extends RestRuntime {
+  private final boolean hasServletApi = canUse(ServletDeployment.API);
 
-  private Resteasy() {}
-
-  static Vendor create() {
-    return new Resteasy();
+  Resteasy(Options options) {
+    super(options);
   }
 
   @Override
-  void install(FeatureContext context, Installation installation) {
+  @SuppressWarnings("deprecation") // Singletons are deprecated, and still served.
+  void install(FeatureContext context) {
+    Filters.register(context, this);
     // RESTEasy may configure a feature before it has copied the application's properties.
     Map<String, Object> properties = new HashMap<>();
-    ResteasyConfiguration parameters = ResteasyContext.getContextData(ResteasyConfiguration.class);
-    if (parameters != null) {
-      parameters
-          .getParameterNames()
-          .forEach(name -> properties.put(name, parameters.getParameter(name)));
+    List<Class<?>> listed = new ArrayList<>();
+    if (getContextData(ResteasyConfiguration.class) instanceof ResteasyConfiguration init) {
+      init.getParameterNames().forEach(name -> properties.put(name, init.getParameter(name)));
     }
-    Application application = ResteasyContext.getContextData(Application.class);
-    if (application != null) {
+    if (getContextData(Application.class) instanceof Application application) {
       properties.putAll(application.getProperties());
+      listed.addAll(application.getClasses());
+      application.getSingletons().forEach(singleton -> listed.add(singleton.getClass()));
     }
     properties.putAll(context.getConfiguration().getProperties());
-    Home home = hasServletApi ? OnServlets.home(installation) : Home.standalone();
-    installation.start(home, properties, application == null ? null : listedBy(application));
-  }
-
-  /** The classes that an application lists, or null if it leaves them to be found. */
-  @SuppressWarnings("deprecation") // Singletons are deprecated, and still served.
-  private static @Nullable Collection<Class<?>> listedBy(Application application) {
-    List<Class<?>> classes = new ArrayList<>(application.getClasses());
-    application.getSingletons().forEach(singleton -> classes.add(singleton.getClass()));
-    return classes.stream().anyMatch(type -> new Hierarchy(type).isRootResource()) ? classes : null;
-  }
-
-  @Override
-  boolean knowsPeers() {
-    return true;
+    if (hasServletApi && getContextData(ServletContext.class) instanceof ServletContext servlets) {
+      RateLimitCleanup.onStop(servlets, this::close);
+      start(new ServletDeployment(properties, servlets));
+    } else {
+      start(new RestDeployment(properties));
+    }
+    // An application that lists no resource leaves them to be found.
+    declare(listed, listed.stream().anyMatch(Resources::isRoot));
   }
 
   @Override
-  Connection connection() {
-    Connection servlet = hasServletApi ? OnServlets.connection() : null;
-    return servlet != null ? servlet : current(HttpRequest.class)::getRemoteAddress;
+  Connection connectionOf(ContainerRequestContext context) {
+    return hasServletApi
+            && getContextData(HttpServletRequest.class) instanceof HttpServletRequest request
+        ? new ServletConnection(request, getRequiredContextData(HttpServletResponse.class))
+        : getRequiredContextData(HttpRequest.class)::getRemoteAddress;
   }
 
-  /** A request that stays on its thread ends when RESTEasy cleans up, even after an exception. */
+  /// RESTEasy cleans up as the request leaves its first thread, even after an exception.
   @Override
-  void follow(Passage passage) {
-    ResteasyAsynchronousContext async = current(HttpRequest.class).getAsyncContext();
-    current(Cleanables.class)
+  void follow(RestAdmission admission, ContainerRequestContext request) {
+    ResteasyAsynchronousContext async = asyncContext();
+    getRequiredContextData(Cleanables.class)
         .addCleanable(() -> {
-          if (!async.isSuspended()) {
-            passage.expectNoChange();
-            passage.end();
+          if (admission.connection().finishOnCompletion(admission)) {
+            return;
+          }
+          if (async.isSuspended() && admission.connection().response() == null) {
+            async.getAsyncResponse().register((CompletionCallback) _ -> admission.finish());
+          } else {
+            admission.finish();
           }
         });
   }
 
+  /// Outside a servlet container, nothing tells of the end of an event stream.
   @Override
-  void endWithResponse(Passage passage) {
-    ResteasyAsynchronousContext async = current(HttpRequest.class).getAsyncContext();
-    if (async.isSuspended()) {
-      async.getAsyncResponse().register((CompletionCallback) failure -> passage.end());
+  void afterFilters(RestAdmission admission) {
+    if (admission.connection().response() == null && asyncContext().isSuspended()) {
+      admission.finish();
     }
   }
 
-  /** Lets a resource ask for {@code @Context ContainerRequestContext}, as it can on Jersey. */
+  private static ResteasyAsynchronousContext asyncContext() {
+    return getRequiredContextData(HttpRequest.class).getAsyncContext();
+  }
+
+  /// Lets a resource ask for `@Context ContainerRequestContext`, as it can on Jersey.
   @Override
-  void expose(ContainerRequestContext request) {
+  void beforeResource(ContainerRequestContext request) {
     ResteasyContext.pushContext(ContainerRequestContext.class, request);
   }
 
   @Override
   void sendErrorPage(int status) {
     try {
-      current(HttpResponse.class).sendError(status);
+      getRequiredContextData(HttpResponse.class).sendError(status);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    }
-  }
-
-  private static <T> T current(Class<T> type) {
-    return ResteasyContext.getRequiredContextData(type);
-  }
-
-  private static final class OnServlets {
-    static Home home(Installation installation) {
-      ServletContext context = ResteasyContext.getContextData(ServletContext.class);
-      if (context == null) {
-        return Home.standalone();
-      }
-      RateLimitCleanup.onStop(context, installation::close);
-      return ServletConnection.homeIn(context);
-    }
-
-    static @Nullable Connection connection() {
-      HttpServletRequest request = ResteasyContext.getContextData(HttpServletRequest.class);
-      return request == null
-          ? null
-          : new ServletConnection(request, current(HttpServletResponse.class));
     }
   }
 }

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.Algorithm;
 import dev.sluice.ConfigurationException;
-import dev.sluice.internal.config.Declaration;
+import dev.sluice.internal.annotation.Annotations;
+import dev.sluice.spi.AnnotationReader.Rules;
+import dev.sluice.spi.DeclaredRule;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,27 +66,28 @@ class AnnotationsTest {
     void twoAlgorithms();
   }
 
-  private static Marks marks(Class<?> type, String method, Class<?>... parameters)
+  private static Rules rules(Class<?> type, String method, Class<?>... parameters)
       throws Exception {
-    return Annotations.of(type, type.getMethod(method, parameters));
+    return new Annotations(RateLimit.class, NoRateLimit.class)
+        .nearest(type, type.getMethod(method, parameters));
   }
 
-  private static List<String> names(Marks marks) {
-    return marks.rules().stream().map(Declaration::name).toList();
+  private static List<String> names(Rules rules) {
+    return rules.declared().stream().map(DeclaredRule::name).toList();
   }
 
   @Test
   void aNameDependsOnlyOnWhereTheAnnotationIs() throws Exception {
     // These are the counters' names in Redis, so a change would reset every count.
-    assertThat(names(marks(Marked.class, "repeated")))
+    assertThat(names(rules(Marked.class, "repeated")))
         .containsExactly("marked.repeated.7e4353e1", "marked.repeated.7e4353e1.2");
-    assertThat(names(marks(Marked.class, "repeated", int.class)))
+    assertThat(names(rules(Marked.class, "repeated", int.class)))
         .containsExactly("marked.repeated.8cf2def2");
   }
 
   @Test
   void aNameIsSafeInAHeader() throws Exception {
-    assertThat(names(marks(Marked.class, "größe$")))
+    assertThat(names(rules(Marked.class, "größe$")))
         .singleElement()
         .asString()
         .matches("[a-z0-9_.]+");
@@ -92,17 +95,17 @@ class AnnotationsTest {
 
   @Test
   void aGenericMethodsAnnotationReachesItsImplementationAndBridgeButNoOverload() throws Exception {
-    Marks declared = marks(Repository.class, "save", Object.class);
-    assertThat(declared.rules()).hasSize(1);
-    assertThat(marks(Names.class, "save", String.class)).isEqualTo(declared);
-    assertThat(marks(Names.class, "save", Object.class)).isEqualTo(declared);
-    assertThat(marks(Names.class, "save", Integer.class)).isEqualTo(Marks.NONE);
+    Rules declared = rules(Repository.class, "save", Object.class);
+    assertThat(declared.declared()).hasSize(1);
+    assertThat(rules(Names.class, "save", String.class)).isEqualTo(declared);
+    assertThat(rules(Names.class, "save", Object.class)).isEqualTo(declared);
+    assertThat(rules(Names.class, "save", Integer.class)).isEqualTo(Rules.NONE);
   }
 
   @Test
   void anInterfaceDoesNotLiftTheLimitOfAnothersMethod() throws Exception {
-    assertThat(marks(Both.class, "ping")).isEqualTo(Marks.LIFTED);
-    assertThat(marks(Both.class, "buy").rules()).hasSize(1);
+    assertThat(rules(Both.class, "ping")).isEqualTo(new Rules(List.of(), true));
+    assertThat(rules(Both.class, "buy").declared()).hasSize(1);
   }
 
   @ParameterizedTest
@@ -113,7 +116,7 @@ class AnnotationsTest {
     "twoAlgorithms, one algorithm"
   })
   void aContradictionNamesTheMethodAndWhatToWrite(String method, String advice) {
-    assertThatThrownBy(() -> marks(Marked.class, method))
+    assertThatThrownBy(() -> rules(Marked.class, method))
         .isInstanceOf(ConfigurationException.class)
         .hasMessageContainingAll("Marked." + method + "()", advice);
   }

@@ -1,8 +1,6 @@
-package dev.sluice.jaxrs;
+package dev.sluice.internal.annotation;
 
-import jakarta.ws.rs.HttpMethod;
-import jakarta.ws.rs.Path;
-import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -24,17 +22,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A resource class with its superclasses and interfaces, where a proxy hides no annotation. */
-final class Hierarchy {
-  private final Class<?> resource;
+/** A class with its superclasses and interfaces, where a proxy hides no annotation. */
+public final class Hierarchy {
   // The nearest first, and classes before interfaces, as for Jakarta REST's own annotations.
   private final Set<Class<?>> types = new LinkedHashSet<>();
   private final Map<Type, Type> typeArguments = new HashMap<>();
 
-  Hierarchy(Class<?> resource) {
-    this.resource = resource;
+  public Hierarchy(Class<?> start) {
     Deque<Type> waiting = new ArrayDeque<>();
-    for (Class<?> type = resource; type != null; type = type.getSuperclass()) {
+    for (Class<?> type = start; type != null; type = type.getSuperclass()) {
       types.add(type);
       bind(type.getGenericSuperclass());
       waiting.addAll(List.of(type.getGenericInterfaces()));
@@ -60,21 +56,20 @@ final class Hierarchy {
   }
 
   private Class<?> erase(Type type) {
-    if (type instanceof ParameterizedType generic) {
-      return erase(generic.getRawType());
-    }
-    if (type instanceof GenericArrayType array) {
-      return erase(array.getGenericComponentType()).arrayType();
-    }
-    if (type instanceof TypeVariable<?> variable) {
-      Type argument = typeArguments.getOrDefault(variable, variable);
-      return erase(argument.equals(variable) ? variable.getBounds()[0] : argument);
-    }
-    return type instanceof Class<?> plain ? plain : Object.class;
+    return switch (type) {
+      case Class<?> plain -> plain;
+      case ParameterizedType generic -> erase(generic.getRawType());
+      case GenericArrayType array -> erase(array.getGenericComponentType()).arrayType();
+      case TypeVariable<?> variable -> {
+        Type argument = typeArguments.getOrDefault(variable, variable);
+        yield erase(argument.equals(variable) ? variable.getBounds()[0] : argument);
+      }
+      default -> Object.class;
+    };
   }
 
   /** Every declaration of a method, the nearest first, whichever of them is given. */
-  List<Method> versionsOf(Method method) {
+  public List<Method> versionsOf(Method method) {
     List<Method> namesakes =
         types.stream()
             .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
@@ -96,61 +91,16 @@ final class Hierarchy {
     return Arrays.stream(method.getGenericParameterTypes()).map(this::erase).toList();
   }
 
-  /** The types that speak for a method: classes, the interfaces that have it, then the others. */
-  List<Class<?>> typesFor(List<Method> versions) {
+  /** Where a method's annotations may stand, the nearest first. */
+  public Stream<AnnotatedElement> placesFor(Method method) {
+    List<Method> versions = versionsOf(method);
+    // An interface that lacks the method comes last, so that it cannot overrule one that has it.
     Predicate<Class<?>> isUnrelated =
         type ->
             type.isInterface()
                 && versions.stream()
                     .noneMatch(version -> version.getDeclaringClass().isAssignableFrom(type));
-    return types.stream().sorted(Comparator.comparing(isUnrelated::test)).toList();
-  }
-
-  boolean isRootResource() {
-    return types.stream().anyMatch(type -> type.isAnnotationPresent(Path.class));
-  }
-
-  /** The methods that answer requests. */
-  List<Method> resourceMethods() {
-    return methods().filter(this::answers).toList();
-  }
-
-  /** The methods that hand a request on to a sub-resource. */
-  List<Method> locators() {
-    return methods()
-        .filter(
-            method -> !answers(method) && annotationsOf(method).anyMatch(Path.class::isInstance))
-        .toList();
-  }
-
-  /** The class that a locator leads to, as far as its signature tells. */
-  static Class<?> located(Method locator) {
-    if (locator.getReturnType() != Class.class) {
-      return locator.getReturnType();
-    }
-    return locator.getGenericReturnType() instanceof ParameterizedType generic
-            && generic.getActualTypeArguments()[0] instanceof Class<?> named
-        ? named
-        : Object.class;
-  }
-
-  /** The class of a matched resource, which the runtime may know only by a supertype. */
-  static Class<?> classOf(List<Object> matched, int index, Class<?> known) {
-    Object resource = index >= 0 && index < matched.size() ? matched.get(index) : null;
-    return resource != null && known.isInstance(resource) ? resource.getClass() : known;
-  }
-
-  private Stream<Method> methods() {
-    return Arrays.stream(resource.getMethods())
-        .filter(method -> method.getDeclaringClass() != Object.class);
-  }
-
-  private boolean answers(Method method) {
-    return annotationsOf(method)
-        .anyMatch(annotation -> annotation.annotationType().isAnnotationPresent(HttpMethod.class));
-  }
-
-  private Stream<Annotation> annotationsOf(Method method) {
-    return versionsOf(method).stream().flatMap(version -> Arrays.stream(version.getAnnotations()));
+    return Stream.concat(
+        versions.stream(), types.stream().sorted(Comparator.comparing(isUnrelated::test)));
   }
 }
