@@ -1,4 +1,4 @@
-package dev.sluice.internal.runtime;
+package dev.sluice.internal.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
