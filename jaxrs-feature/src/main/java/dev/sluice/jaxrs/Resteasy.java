@@ -38,16 +38,19 @@ final class Resteasy extends RestRuntime {
     // RESTEasy may configure a feature before it has copied the application's properties.
     Map<String, Object> properties = new HashMap<>();
     List<Class<?>> listed = new ArrayList<>();
-    if (getContextData(ResteasyConfiguration.class) instanceof ResteasyConfiguration init) {
+    ResteasyConfiguration init = getContextData(ResteasyConfiguration.class);
+    if (init != null) {
       init.getParameterNames().forEach(name -> properties.put(name, init.getParameter(name)));
     }
-    if (getContextData(Application.class) instanceof Application application) {
+    Application application = getContextData(Application.class);
+    if (application != null) {
       properties.putAll(application.getProperties());
       listed.addAll(application.getClasses());
       application.getSingletons().forEach(singleton -> listed.add(singleton.getClass()));
     }
     properties.putAll(context.getConfiguration().getProperties());
-    if (hasServletApi && getContextData(ServletContext.class) instanceof ServletContext servlets) {
+    ServletContext servlets = hasServletApi ? getContextData(ServletContext.class) : null;
+    if (servlets != null) {
       RateLimitCleanup.onStop(servlets, this::close);
       start(new ServletDeployment(properties, servlets));
     } else {
@@ -59,8 +62,8 @@ final class Resteasy extends RestRuntime {
 
   @Override
   Connection connectionOf(ContainerRequestContext context) {
-    return hasServletApi
-            && getContextData(HttpServletRequest.class) instanceof HttpServletRequest request
+    HttpServletRequest request = hasServletApi ? getContextData(HttpServletRequest.class) : null;
+    return request != null
         ? new ServletConnection(request, getRequiredContextData(HttpServletResponse.class))
         : getRequiredContextData(HttpRequest.class)::getRemoteAddress;
   }
