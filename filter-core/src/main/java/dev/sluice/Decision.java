@@ -36,9 +36,31 @@ public interface Decision {
   /** The key in a form that is safe to log: an address, a user's name, or else a short hash. */
   String client();
 
+  /** The limit that decided, such as {@code 10/s burst 20}; empty if nothing was counted. */
+  String limitText();
+
+  /** Whether the shared store was away, so that {@link OnStoreFailure} decided. */
+  boolean degraded();
+
   /**
-   * Gives the cost back to the slice or period that was charged. It does so once, and does nothing
-   * for a refusal, a look or a leaky bucket's turn.
+   * Puts the true cost, from 0 to 10^12, in place of the one that was charged. If it is less, the
+   * difference is given back, as far as it still counts. If it is more, the difference is charged
+   * even past the limit, and the key is refused until it has paid that debt.
+   *
+   * <p>Only the first call counts. It does nothing for a refusal or a look, and a leaky bucket's
+   * turn is never given back.
    */
-  void refund();
+  void settle(long cost);
+
+  /** Settles at a cost of 0. */
+  default void refund() {
+    settle(0);
+  }
+
+  /**
+   * Refunds the cost and clears all else that the key has used, as a login does when the password
+   * is right. Use it only where a success proves whose key it is. It does nothing for a refusal or
+   * a look, and does not throw if the shared store is away.
+   */
+  void forgive();
 }

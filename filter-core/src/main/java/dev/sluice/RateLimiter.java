@@ -69,8 +69,8 @@ public final class RateLimiter implements AutoCloseable {
   }
 
   /**
-   * Asks for 1 to 1,000,000 units of a key's allowance. It never waits for the allowance: with a
-   * leaky bucket, the caller waits out the {@link Decision#delay}.
+   * Asks for 0 to 10^12 units of a key's allowance. It never waits for the allowance: with a leaky
+   * bucket, the caller waits out the {@link Decision#delay}.
    */
   public Decision tryAcquire(String key, long cost) {
     return charge(new Charge(policy, keyOf(key), Charge.checkCost(cost)));
@@ -105,18 +105,32 @@ public final class RateLimiter implements AutoCloseable {
     return charge;
   }
 
-  /** Makes the allowance with no key whole again. */
-  public void reset() {
-    store.reset(policy, NO_KEY);
+  /** Tells what callers with no key have used of each limit. */
+  public List<Usage> usage() {
+    return store.usage(policy, NO_KEY);
   }
 
   /**
-   * Makes a key's allowance whole again.
+   * Tells what a key has used of each limit, in the order they were given.
+   *
+   * @throws IllegalStateException if Redis cannot be reached, and nothing is counted locally
+   */
+  public List<Usage> usage(String key) {
+    return store.usage(policy, keyOf(key));
+  }
+
+  /** Makes the allowance with no key whole again, and tells whether any of it was used. */
+  public boolean reset() {
+    return store.reset(policy, NO_KEY);
+  }
+
+  /**
+   * Makes a key's allowance whole again, and tells whether any of it was used.
    *
    * @throws IllegalStateException if Redis cannot be reached
    */
-  public void reset(String key) {
-    store.reset(policy, keyOf(key));
+  public boolean reset(String key) {
+    return store.reset(policy, keyOf(key));
   }
 
   /** Closes the connections to Redis, or saves the counts and gives up their folder. */
@@ -161,7 +175,7 @@ public final class RateLimiter implements AutoCloseable {
     private ZoneId zone = ZoneOffset.UTC;
     private @Nullable LongSupplier clock;
     private long maxBytes = MemoryStore.defaultBytes();
-    private String name = "default";
+    private @Nullable String name;
     private String url = StoreSettings.MEMORY;
     private @Nullable StoreProvider provider;
     private String namespace = "";
@@ -183,15 +197,15 @@ public final class RateLimiter implements AutoCloseable {
       return this;
     }
 
-    /** Adds a limit of 1 to 10^9 units in a period of 1 ms to 366 days. */
+    /** Adds a limit of 1 to 10^12 units in a period of 1 ms to 366 days. */
     public Builder limit(long count, Duration period) {
-      limits.add(new Rate(count, Durations.checkedNanos(period), null, null));
+      limits.add(Rate.of(count, Durations.checkedNanos(period), null));
       return this;
     }
 
     /** Adds a limit with a bucket's burst. */
     public Builder limit(long count, Duration period, long burst) {
-      limits.add(new Rate(count, Durations.checkedNanos(period), null, burst));
+      limits.add(Rate.of(count, Durations.checkedNanos(period), burst));
       return this;
     }
 
@@ -222,7 +236,10 @@ public final class RateLimiter implements AutoCloseable {
       return this;
     }
 
-    /** Names the limiter. In Redis, limiters with one namespace and name share their counts. */
+    /**
+     * Names the limiter. In Redis, limiters with one namespace and name share their counts. Those
+     * with no name share theirs only if their limits are the same.
+     */
     public Builder name(String name) {
       this.name = StoreSettings.checkName(name).toLowerCase(Locale.ROOT);
       return this;
@@ -289,7 +306,8 @@ public final class RateLimiter implements AutoCloseable {
       StoreSettings settings =
           new StoreSettings(url, namespace, timeout, maxBytes, clock, provider);
       Store store = FallbackStore.open(settings, MemoryStore.open(settings));
-      return new RateLimiter(new Policy(name, meters, 0, false, onFailure), store, sleeper);
+      Policy policy = new Policy(name != null ? name : "default", meters, 0, false, onFailure);
+      return new RateLimiter(name != null ? policy : policy.unnamed(), store, sleeper);
     }
   }
 }

@@ -10,8 +10,6 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Holds the algorithms to plain models: exact fractions, and an exact log. */
 class ModelTest {
@@ -33,10 +31,10 @@ class ModelTest {
   @Property(tries = 400, seed = "1")
   void bucketsAgreeWithExactFractions(@ForAll long seed, @ForAll boolean leaky) {
     Random random = new Random(seed);
-    long count = anyUpTo(random, 1_000_000_000);
+    long count = anyUpTo(random, 1_000_000_000_000L);
     long period = MS - 1 + anyUpTo(random, Duration.ofDays(365).toNanos());
     long burst =
-        anyUpTo(random, Math.min(1_000_000_000, (long) Math.min(1e18, 3e18 / period * count)));
+        anyUpTo(random, Math.min(1_000_000_000_000L, (long) Math.min(1e18, 3e18 / period * count)));
     AtomicLong now = new AtomicLong(1_800_000_000_000_000_000L);
     RateLimiter limiter =
         RateLimiter.builder()
@@ -53,7 +51,7 @@ class ModelTest {
     for (int i = 0; i < 100; i++) {
       now.addAndGet(step);
       level = level.subtract(big(step).multiply(big(count))).max(BigInteger.ZERO);
-      long cost = anyUpTo(random, Math.min(burst, 1_000_000));
+      long cost = anyUpTo(random, burst);
       BigInteger after = level.add(big(cost).multiply(big(period)));
       boolean fits = after.compareTo(full) <= 0;
 
@@ -152,24 +150,5 @@ class ModelTest {
       }
       now.addAndGet(anyUpTo(random, Math.max(1, decision.resetAfter().toNanos() / count / 4)) - 1);
     }
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "TOKEN_BUCKET, 2/10s, 105",
-    "LEAKY_BUCKET, 2/10s, 105",
-    "SLIDING_WINDOW, 2/10s, 110",
-    "SLIDING_WINDOW, 2/calendar-minute, 120"
-  })
-  void aClockThatStepsBackGivesNothingBack(Algorithm algorithm, String limit, long freeAtSecond) {
-    AtomicLong now = new AtomicLong(100_000 * MS);
-    RateLimiter limiter =
-        RateLimiter.builder().algorithm(algorithm).limit(limit).clock(now::get).build();
-    limiter.tryAcquire();
-    now.set(50_000 * MS);
-    assertThat(limiter.tryAcquire().remaining()).isZero();
-    assertThat(limiter.tryAcquire().retryAfter()).isEqualTo(Duration.ofSeconds(freeAtSecond - 50));
-    now.set(freeAtSecond * 1000 * MS - 1);
-    assertThat(limiter.tryAcquire().allowed()).isFalse();
   }
 }

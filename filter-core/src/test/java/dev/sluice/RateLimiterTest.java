@@ -147,7 +147,7 @@ class RateLimiterTest {
             "over 100 years", () -> limit("1/365d burst 101").build(),
             "from 1ms to 366d", () -> RateLimiter.builder().limit(1, Duration.ofNanos(5), 1),
             "from 64KB", () -> RateLimiter.builder().maxMemory(128),
-            "a cost is from 1", () -> limit("1/s").build().tryAcquire("a", 0),
+            "a cost is from 0", () -> limit("1/s").build().tryAcquire("a", -1),
             "dev.sluice:sluice-redis-store",
                 () -> limit("1/s").store("redis://localhost", "shop").build());
     wrong.forEach((message, call) ->

@@ -408,7 +408,7 @@ public abstract class HttpCases extends Deploying {
   }
 
   @Test
-  void aLockoutIsNotExtendedAndItsEndClearsTheUsage() throws Exception {
+  void aLockoutIsNotExtended() throws Exception {
     deploy("limit = 3/min", "lockout = 15m");
     assertThat(app.statuses(3, "/x")).containsOnly(200);
     assertThat(getAt(0).header(RETRY_AFTER)).isEqualTo("900");
@@ -465,6 +465,7 @@ public abstract class HttpCases extends Deploying {
   void theLoginRecipeLocksOutANameFromAnAddressUntilSupportLiftsIt() throws Exception {
     deploy("config = classpath:recipes/login.properties", PROXY);
     for (int i = 0; i < 7; i++) {
+      formLogin("192.0.2.1", "alice", "typo");
       assertThat(formLogin("192.0.2.1", "alice", "wonderland").asString()).isEqualTo("welcome");
     }
     assertThat(

@@ -1,10 +1,11 @@
 package dev.sluice.spi;
 
 import dev.sluice.Decision;
+import dev.sluice.Usage;
 import dev.sluice.internal.algorithm.Durations;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +19,9 @@ public final class Charge implements Decision {
   /** The wait of a cost that is more than the limit. */
   public static final long NEVER = Long.MAX_VALUE;
 
-  public static final long MAX_COST = 1_000_000;
+  public static final long MAX_COST = 1_000_000_000_000L;
 
-  private static final VarHandle REFUNDED = refundedHandle();
-  private static final Duration OUTAGE_RETRY = Duration.ofSeconds(1);
+  private static final Duration SOON = Duration.ofSeconds(1);
 
   private final Policy policy;
   private final long cost;
@@ -42,14 +42,18 @@ public final class Charge implements Decision {
   private long resetNanos;
   private long nextNanos;
   private long delayNanos;
+  private @Nullable List<Usage> usage;
 
   private boolean settledLater;
   private long decidedAt;
+  private long takenAt;
   private @Nullable Store takenBy;
   private boolean unavailable;
+  private boolean degraded;
 
-  @SuppressWarnings("UnusedVariable") // Used through REFUNDED.
-  private boolean refunded;
+  // Guarded by this.
+  private boolean kept;
+  private boolean settled;
 
   public Charge(Policy policy, Key key, long cost) {
     this(policy, key, cost, null);
@@ -65,10 +69,17 @@ public final class Charge implements Decision {
     this.owner = key.owner();
   }
 
+  /** A look that keeps each limit's {@link #usage}. */
+  public static Charge forUsage(Policy policy, Key key) {
+    Charge look = new Charge(policy, key, 0);
+    look.usage = new ArrayList<>();
+    return look;
+  }
+
   /** Returns a cost that a user gave, if it is within the stated bounds. */
   public static long checkCost(long cost) {
-    if (cost < 1 || cost > MAX_COST) {
-      throw new IllegalArgumentException("a cost is from 1 to 1000000, not " + cost);
+    if (cost < 0 || cost > MAX_COST) {
+      throw new IllegalArgumentException("a cost is from 0 to 1000000000000, not " + cost);
     }
     return cost;
   }
@@ -86,8 +97,14 @@ public final class Charge implements Decision {
     this.maxDelayNanos = maxDelayNanos;
   }
 
-  /** Records one limit's answer. The parameters mean what the methods of the same name return. */
-  public void answer(Limit limit, long remaining, long waitNanos, long resetNanos, long nextNanos) {
+  /** Records one limit's answer. {@code left} is negative past the limit. */
+  public void answer(Limit limit, long left, long waitNanos, long resetNanos, long nextNanos) {
+    long remaining = Math.max(0, left);
+    if (usage != null) {
+      long count = limit.capacity();
+      usage.add(
+          new Usage(limit.text(), count, count - left, remaining, Duration.ofNanos(resetNanos)));
+    }
     if (isLooserThan(remaining, waitNanos, resetNanos)) {
       this.deciding = limit;
       this.remaining = remaining;
@@ -102,17 +119,37 @@ public final class Charge implements Decision {
     this.delayNanos = delayNanos;
   }
 
-  /** Puts a lockout in place of the answer: nothing is left until it ends. */
+  /** Adds a lockout to the limits' answers: nothing is left until it ends. */
   public void lockedFor(long nanos) {
-    waitNanos = waitNanos == NEVER ? NEVER : nanos;
+    nextNanos = Math.max(remaining == 0 ? nextNanos : 0, nanos);
+    waitNanos = Math.max(waitNanos, nanos);
+    resetNanos = Math.max(resetNanos, nanos);
     remaining = 0;
-    resetNanos = nanos;
-    nextNanos = nanos;
     delayNanos = 0;
+  }
+
+  /**
+   * Shortens a refusal's wait, because charges that may yet be refunded are all that is in its way.
+   */
+  public void retrySoon() {
+    waitNanos = Math.min(waitNanos, SOON.toNanos());
+  }
+
+  /** Each limit's answer, if this was made {@link #forUsage}. */
+  public List<Usage> usage() {
+    return usage == null ? List.of() : List.copyOf(usage);
+  }
+
+  /** Whether a look {@link #forUsage} met any usage, or a lockout. */
+  public boolean foundAny() {
+    return !fits() || usage().stream().anyMatch(each -> each.used() > 0);
   }
 
   /** Forgets the answer, so that the charge can be put again. */
   public void clearAnswer() {
+    if (usage != null) {
+      usage.clear();
+    }
     deciding = null;
     remaining = Long.MAX_VALUE;
     waitNanos = 0;
@@ -211,7 +248,7 @@ public final class Charge implements Decision {
     return addressStoodIn;
   }
 
-  /** Promises a call of {@link #refund} or {@link #keep}. A lockout then starts at the keep. */
+  /** Promises a call of {@link #settle} or {@link #keep}. Until then it awaits its outcome. */
   public void settleLater() {
     settledLater = true;
   }
@@ -220,13 +257,24 @@ public final class Charge implements Decision {
     return settledLater;
   }
 
-  /** The store's time at the decision, in nanoseconds since the epoch. */
+  /** The wall clock's reading at the decision, in nanoseconds since the epoch. */
   public long decidedAt() {
     return decidedAt;
   }
 
+  /** The same moment on the clock by which the store counts rates. */
+  public long takenAt() {
+    return takenAt;
+  }
+
+  /** For a store that has only the wall clock. */
   public void markDecided(long now) {
-    decidedAt = now;
+    markDecided(now, now);
+  }
+
+  public void markDecided(long now, long wall) {
+    takenAt = now;
+    decidedAt = wall;
   }
 
   /** Records that the cost was taken, and which store to settle with. */
@@ -245,6 +293,7 @@ public final class Charge implements Decision {
 
   /** Reports that a shared store failed this charge or its settlement. */
   public void storeFailed(StoreException failure) {
+    degraded |= !taken();
     if (onFailure != null) {
       onFailure.accept(failure);
     }
@@ -265,23 +314,57 @@ public final class Charge implements Decision {
     return !fits() || unavailable;
   }
 
-  /** Says that the cost will not be refunded, which may start a lockout. */
+  /** Says that the cost stands, which may start a lockout. The application may still settle it. */
   public void keep() {
-    Store store = takenBy;
-    if (store != null && policy.lockoutNanos() > 0 && !(boolean) REFUNDED.getVolatile(this)) {
-      store.keep(this);
+    if (settledLater || policy.lockoutNanos() > 0) {
+      settle(cost, false);
     }
   }
 
   @Override
-  public void refund() {
+  public void settle(long finalCost) {
+    settle(checkCost(finalCost), true);
+  }
+
+  private void settle(long finalCost, boolean last) {
     Store store = takenBy;
-    if (store != null && REFUNDED.compareAndSet(this, false, true)) {
-      store.refund(this);
-      if (guard != null) {
-        guard.refunded();
+    boolean awaited;
+    synchronized (this) {
+      if (store == null || settled || (kept && !last)) {
+        return;
       }
+      awaited = settledLater && !kept;
+      kept = true;
+      settled = last;
     }
+    if (awaited || finalCost != cost || policy.lockoutNanos() > 0) {
+      store.settle(this, finalCost, awaited);
+    }
+    if (guard != null && finalCost == 0) {
+      guard.refunded();
+    }
+  }
+
+  @Override
+  public void forgive() {
+    refund();
+    try {
+      if (takenBy != null) {
+        takenBy.reset(policy, key());
+      }
+    } catch (StoreException e) {
+      storeFailed(e);
+    }
+  }
+
+  @Override
+  public boolean degraded() {
+    return degraded;
+  }
+
+  @Override
+  public String limitText() {
+    return deciding == null ? "" : deciding.text();
   }
 
   @Override
@@ -311,7 +394,7 @@ public final class Charge implements Decision {
 
   @Override
   public Duration retryAfter() {
-    return unavailable ? OUTAGE_RETRY : Duration.ofNanos(waitNanos());
+    return allowed() ? Duration.ZERO : unavailable ? SOON : Duration.ofNanos(waitNanos);
   }
 
   @Override
@@ -337,13 +420,5 @@ public final class Charge implements Decision {
         + (canEverPass()
             ? ", refused for " + Durations.ceilSeconds(waitNanos()) + " s"
             : ", the cost can never fit");
-  }
-
-  private static VarHandle refundedHandle() {
-    try {
-      return MethodHandles.lookup().findVarHandle(Charge.class, "refunded", boolean.class);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("Charge.refunded is missing", e);
-    }
   }
 }

@@ -52,6 +52,11 @@ public interface Limit {
     return 0;
   }
 
+  /// How many units a leaky bucket lets go at once: 1 unless a `delay` was written. Otherwise 0.
+  default long undelayed() {
+    return 0;
+  }
+
   /// The wait of the last request that a leaky bucket takes in. Otherwise 0.
   default long longestDelayNanos() {
     return 0;

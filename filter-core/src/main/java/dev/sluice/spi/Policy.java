@@ -3,6 +3,9 @@ package dev.sluice.spi;
 import dev.sluice.Algorithm;
 import dev.sluice.OnStoreFailure;
 import dev.sluice.internal.algorithm.Digest;
+import dev.sluice.internal.algorithm.Durations;
+import dev.sluice.internal.algorithm.Meters;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -15,11 +18,13 @@ public final class Policy {
   private final long lockoutNanos;
   private final boolean dryRun;
   private final OnStoreFailure onFailure;
+  private final boolean unnamed;
 
   // Worked out once, because each decision asks for them.
   private final long ruleId;
   private final boolean paces;
   private final Limit longest;
+  private final Limit unsettled;
   private final int hash;
 
   /// Creates a policy of one or more limits; `lockoutNanos` is 0 for none.
@@ -29,6 +34,17 @@ public final class Policy {
       long lockoutNanos,
       boolean dryRun,
       OnStoreFailure onFailure) {
+    this(rule, limits, lockoutNanos, dryRun, onFailure, false);
+  }
+
+  private Policy(
+      String rule,
+      List<Limit> limits,
+      long lockoutNanos,
+      boolean dryRun,
+      OnStoreFailure onFailure,
+      boolean unnamed) {
+    this.unnamed = unnamed;
     this.rule = rule;
     this.limits = List.copyOf(limits);
     this.lockoutNanos = lockoutNanos;
@@ -37,6 +53,7 @@ public final class Policy {
     this.ruleId = Digest.of(rule);
     this.paces = limits.stream().anyMatch(limit -> limit.algorithm() == Algorithm.LEAKY_BUCKET);
     this.longest = Collections.max(limits, Comparator.comparingLong(Limit::periodNanos));
+    this.unsettled = Meters.unsettled(limits);
     this.hash = parts().hashCode();
   }
 
@@ -62,18 +79,39 @@ public final class Policy {
     return lockoutNanos;
   }
 
-  /// The index of the limit that a lockout's end clears: the shortest that is no quota, or else -1.
-  public int renewed() {
-    return limits.stream()
-        .filter(limit -> limit.algorithm() != null)
-        .min(Comparator.comparingLong(limit -> limit.spanNanos(0)))
-        .map(limits::indexOf)
-        .orElse(-1);
+  /// The sliding window in which a store counts the charges that [await their
+  /// outcome][Charge#settleLater].
+  public Limit unsettled() {
+    return unsettled;
   }
 
-  /// Whether the end of a lockout renews a limit sooner than time alone would.
-  public boolean lockoutLoosens() {
-    return lockoutNanos > 0 && renewed() >= 0 && lockoutNanos < limits.get(renewed()).spanNanos(0);
+  /// How long a [reset][Store#reset] of an owner must be remembered: as long as what it clears.
+  public long pardonNanos() {
+    return limits.stream()
+        .mapToLong(
+            limit -> limit.algorithm() == null ? limit.periodNanos() * 9 / 8 : limit.spanNanos(0))
+        .reduce(lockoutNanos, Math::max);
+  }
+
+  /// The length of a [ban][Store#ban] in nanoseconds.
+  ///
+  /// @throws IllegalArgumentException unless this has a lockout, and it is from 1 ms to 366 days
+  public long checkBan(Duration duration) {
+    if (lockoutNanos == 0) {
+      throw new IllegalArgumentException(
+          "rule " + rule + " has no lockout, so it cannot ban; give it one, as in lockout = 30m");
+    }
+    return Durations.checkedNanos(duration);
+  }
+
+  /// This policy for a limiter that was given no name.
+  public Policy unnamed() {
+    return new Policy(rule, limits, lockoutNanos, dryRun, onFailure, true);
+  }
+
+  /// Whether the rule's name says too little, so that counts are shared only under equal limits.
+  public boolean isUnnamed() {
+    return unnamed;
   }
 
   /// A dry run is charged as if enforced, but its refusal stops no other charge.
@@ -105,6 +143,6 @@ public final class Policy {
   }
 
   private List<Object> parts() {
-    return List.of(rule, limits, lockoutNanos, dryRun, onFailure);
+    return List.of(rule, limits, lockoutNanos, dryRun, onFailure, unnamed);
   }
 }

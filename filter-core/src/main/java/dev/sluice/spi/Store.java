@@ -1,5 +1,7 @@
 package dev.sluice.spi;
 
+import dev.sluice.Usage;
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -7,10 +9,11 @@ import java.util.List;
  * Limit#counter algorithm and period}, and key. Every method is atomic and safe from any thread,
  * and may throw {@link StoreException}.
  *
- * <p>A <b>lockout</b> starts when a limit has no room for a cost that could fit, or, for a charge
- * that is {@linkplain Charge#settleLater settled later}, when it is kept with nothing left. Its end
- * clears {@linkplain Policy#renewed one limit}. A refund that gives back a charge younger than its
- * limit's period lifts it, because the limit was then reached only by counting that charge.
+ * <p>A <b>lockout</b> only adds refusals: its end clears nothing. It starts when a limit has no
+ * room for a cost that could fit, or when a charge is settled at some cost and nothing is left.
+ * Charges that {@linkplain Charge#settleLater await their outcome} do not count towards that, and a
+ * refusal that only they cause is told to {@linkplain Charge#retrySoon retry soon}. Refunding a
+ * charge that did count, and is younger than its limit's period, lifts the lockout.
  */
 public interface Store extends AutoCloseable {
   /**
@@ -28,17 +31,37 @@ public interface Store extends AutoCloseable {
   /** Answers a charge, but takes nothing and starts no lockout. */
   void look(Charge charge);
 
-  /** Gives back a charge that this store took. Called at most once for each. */
-  void refund(Charge charge);
-
-  /** Starts the lockout of a charge that this store took, if a limit has nothing left. */
-  void keep(Charge charge);
+  /** Tells what a key has used of each of a policy's limits, in their order. */
+  default List<Usage> usage(Policy policy, Key key) {
+    Charge look = Charge.forUsage(policy, key);
+    look(look);
+    if (look.usage().isEmpty()) {
+      throw new StoreException("the store cannot be reached, and this node keeps no count");
+    }
+    return look.usage();
+  }
 
   /**
-   * Clears a key's usage and lockout. Under a policy with a lockout, it also ends the lockout of
-   * every key whose {@linkplain Key#owner owner} is this key's value.
+   * Puts a final cost in place of that of a charge that this store took, as {@link Charge#settle}
+   * says. A charge that was {@linkplain Charge#keep kept} may be settled once more.
+   *
+   * @param awaited whether the charge was awaiting its outcome until this call
    */
-  void reset(Policy policy, Key key);
+  void settle(Charge charge, long cost, boolean awaited);
+
+  /**
+   * Locks a key out for at least so long, under a policy with a lockout. Only a reset of that same
+   * key lifts it.
+   */
+  void ban(Policy policy, Key key, Duration duration);
+
+  /**
+   * Clears a key's usage and lockout. Under a policy with a lockout, it also clears every key whose
+   * {@linkplain Key#owner owner} is this key's value.
+   *
+   * @return whether this key itself had anything to clear; the keys that it owns are not listed
+   */
+  boolean reset(Policy policy, Key key);
 
   @Override
   void close();

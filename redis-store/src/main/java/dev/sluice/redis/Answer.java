@@ -8,24 +8,32 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What the script said of one charge at {@code decidedAt}, with all times in nanoseconds. */
+/**
+ * What the script said of one charge at {@code decidedAt}, with all times in nanoseconds.
+ *
+ * @param lockedFor the time left of a lockout; negative if the charge should retry soon
+ */
 record Answer(long decidedAt, List<Reading> readings, long lockedFor, boolean newKey) {
-  /** One limit's part, in the terms of {@link Charge}. */
-  record Reading(long remaining, long waitNanos, long reset, long next, long turn) {}
+  /** One limit's part, in the terms of {@link Charge#answer}. */
+  record Reading(long left, long waitNanos, long reset, long next, long turn) {}
 
   static Answer read(Item item, long now, ByteBuffer reply) {
-    int limits = item.terms.limits.size();
-    List<Reading> readings = new ArrayList<>(limits);
-    for (int i = 0; i < limits; i++) {
-      long remaining = (long) reply.getDouble();
-      readings.add(new Reading(remaining, time(reply), time(reply), time(reply), time(reply)));
+    List<Reading> readings = new ArrayList<>(item.terms.limits.size());
+    for (Limit limit : item.terms.limits) {
+      long left = (long) reply.getDouble();
+      long wait = time(reply, limit, now);
+      long reset = time(reply, limit, now);
+      readings.add(
+          new Reading(left, wait, reset, time(reply, limit, now), time(reply, limit, now)));
     }
-    long lockedFor = item.charge.policy().lockoutNanos() > 0 ? time(reply) : 0;
+    long lockedFor = item.countsUnsettled ? Micros.toNanos(reply.getDouble()) : 0;
     return new Answer(now, readings, lockedFor, item.guard != 0 && reply.get() != 0);
   }
 
-  private static long time(ByteBuffer reply) {
-    return Micros.toNanos(reply.getDouble());
+  /** Redis has no calendar, so for the start of a far period it sends a time within it, negated. */
+  private static long time(ByteBuffer reply, Limit limit, long now) {
+    long nanos = Micros.toNanos(reply.getDouble());
+    return nanos >= 0 ? nanos : limit.periodStart(now - nanos) - now;
   }
 
   void applyTo(Charge charge, List<Limit> limits, long age) {
@@ -35,28 +43,22 @@ record Answer(long decidedAt, List<Reading> readings, long lockedFor, boolean ne
     if (guard != null) {
       guard.answer(newKey, readings.stream().mapToLong(Reading::reset).reduce(0, Math::max));
     }
-    answer(charge, limits, age, -1);
-    if (lockedFor > 0) {
-      charge.lockedFor(less(lockedFor, age));
-      answer(charge, limits, age, charge.policy().renewed());
-    }
-  }
-
-  private void answer(Charge charge, List<Limit> limits, long age, int leftOut) {
     for (int i = 0; i < readings.size(); i++) {
-      if (i == leftOut) {
-        continue;
-      }
       Reading reading = readings.get(i);
       charge.answer(
           limits.get(i),
-          reading.remaining,
+          reading.left,
           less(reading.waitNanos, age),
           less(reading.reset, age),
           less(reading.next, age));
       if (reading.turn > 0) {
         charge.offerTurn(less(reading.turn, age));
       }
+    }
+    if (lockedFor > 0) {
+      charge.lockedFor(less(lockedFor, age));
+    } else if (lockedFor < 0) {
+      charge.retrySoon();
     }
   }
 

@@ -16,9 +16,10 @@ record Call(Action action, List<Item> items) {
     LOOK(2, true),
     /** Gives back what a stage took before another shard refused it, and then looks. */
     UNDO(3, true),
-    REFUND(4, false),
-    KEEP(5, false),
-    RESET(6, false);
+    /** Looks, and then clears. */
+    RESET(4, true),
+    SETTLE(5, false),
+    BAN(6, false);
 
     private final byte code;
     private final boolean answers;
@@ -29,7 +30,7 @@ record Call(Action action, List<Item> items) {
     }
   }
 
-  private static final int ITEM_BYTES = 5 + 4 * Double.BYTES + Integer.BYTES;
+  private static final int ITEM_BYTES = 5 + 5 * Double.BYTES + Integer.BYTES;
 
   int slot() {
     return SlotHash.getSlot(items.getFirst().tag);
@@ -60,14 +61,15 @@ record Call(Action action, List<Item> items) {
       request
           .put(action.code)
           .put(flag(i == items.size() - 1))
-          .put(flag(charge.settledLater()))
+          .put(flag(item.awaits))
           .put(flag(item.hasPardon))
           .put(item.guard)
           .putDouble((double) charge.cost())
           .putDouble((double) Micros.down(charge.maxDelayNanos()))
-          .putDouble((double) Micros.down(charge.decidedAt()))
+          .putDouble((double) Micros.down(charge.takenAt()))
           .putDouble(
               (double) (undone == null ? 0 : Micros.down(undone.queueEnd(item.terms.limits))))
+          .putDouble((double) item.amount)
           .putInt(item.terms.bytes.length)
           .put(item.terms.bytes);
     }

@@ -3,8 +3,10 @@ package dev.sluice.redis;
 import dev.sluice.spi.Limit;
 import dev.sluice.spi.Policy;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A policy as the script reads it, made once and then again when a calendar period ends. */
 final class EncodedPolicy {
@@ -16,21 +18,38 @@ final class EncodedPolicy {
   final List<Limit> limits;
   final String rule;
   final byte[] bytes;
+
+  /**
+   * The last part of each counter's name, and then of each that it starts from if it is missing.
+   */
+  final List<String> counters = new ArrayList<>();
+
   private long from = Long.MIN_VALUE;
   private long until = Long.MAX_VALUE;
 
   EncodedPolicy(Policy policy, long now) {
     limits = policy.limits();
     rule = KeyNames.safe(policy.rule());
-    ByteBuffer out = ByteBuffer.allocate((1 + limits.size()) * (1 + 6 * Double.BYTES));
+    ByteBuffer out = ByteBuffer.allocate((2 + limits.size()) * (1 + 6 * Double.BYTES));
     out.putDouble((double) Micros.up(policy.lockoutNanos()))
-        .put((byte) (policy.renewed() + 1))
-        .put((byte) (policy.dryRun() ? 1 : 0));
-    for (Limit limit : limits) {
+        .put((byte) (policy.dryRun() ? 1 : 0))
+        .put((byte) (policy.isUnnamed() ? 1 : 0));
+    if (policy.isUnnamed()) {
+      String apart =
+          "~"
+              + KeyNames.hash(limits.stream().map(Limit::toString).sorted().toList().toString())
+                  .substring(0, 16);
+      limits.forEach(limit -> counters.add(limit.counter() + apart));
+    }
+    limits.forEach(limit -> counters.add(limit.counter()));
+    for (Limit limit : Stream.concat(limits.stream(), Stream.of(policy.unsettled())).toList()) {
       switch (limit.algorithm()) {
         case SLIDING_WINDOW -> put(out, WINDOW, limit, Micros.up(limit.sliceNanos()));
         case TOKEN_BUCKET -> put(out, TOKEN, limit, limit.capacity());
-        case LEAKY_BUCKET -> put(out, LEAKY, limit, limit.capacity());
+        case LEAKY_BUCKET -> {
+          put(out, LEAKY, limit, limit.capacity());
+          out.putDouble((double) limit.undelayed());
+        }
         case null -> {
           put(out, QUOTA, limit, 0);
           putPeriods(out, limit, now);

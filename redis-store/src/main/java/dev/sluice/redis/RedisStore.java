@@ -8,6 +8,7 @@ import dev.sluice.spi.Store;
 import dev.sluice.spi.StoreException;
 import dev.sluice.spi.StoreSettings;
 import io.lettuce.core.cluster.SlotHash;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -57,7 +58,7 @@ final class RedisStore implements Store {
     long now = nodeClock.getAsLong();
     List<Item> items = new ArrayList<>(charges.size());
     for (Charge charge : charges) {
-      items.add(item(charge, now, false));
+      items.add(item(charge, now, false, charge.settledLater(), 0));
     }
     if (items.isEmpty() || refusals.recall(items, now)) {
       return;
@@ -135,30 +136,31 @@ final class RedisStore implements Store {
 
   @Override
   public void look(Charge charge) {
-    run(Action.LOOK, item(charge, nodeClock.getAsLong(), false)).apply();
+    run(Action.LOOK, item(charge, nodeClock.getAsLong(), false, charge.settledLater(), 0)).apply();
   }
 
   @Override
-  public void refund(Charge charge) {
-    free(Action.REFUND, charge);
+  public void settle(Charge charge, long cost, boolean awaited) {
+    change(Action.SETTLE, charge, awaited, cost);
   }
 
   @Override
-  public void keep(Charge charge) {
-    if (charge.policy().lockoutNanos() > 0) {
-      run(Action.KEEP, item(charge, nodeClock.getAsLong(), false));
-    }
+  public void ban(Policy policy, Key key, Duration duration) {
+    change(Action.BAN, new Charge(policy, key, 0), false, Micros.up(policy.checkBan(duration)));
   }
 
   @Override
-  public void reset(Policy policy, Key key) {
-    free(Action.RESET, new Charge(policy, key, 1));
+  public boolean reset(Policy policy, Key key) {
+    Charge look = Charge.forUsage(policy, key);
+    change(Action.RESET, look, false, key.owner() == null ? Micros.up(policy.pardonNanos()) : 0);
+    return look.foundAny();
   }
 
-  private void free(Action action, Charge charge) {
-    Item item = item(charge, nodeClock.getAsLong(), action == Action.RESET);
+  /** Runs a call after which a remembered refusal of the key may be wrong. */
+  private void change(Action action, Charge charge, boolean awaits, long amount) {
+    Item item = item(charge, nodeClock.getAsLong(), action == Action.RESET, awaits, amount);
     try {
-      run(action, item);
+      run(action, item).apply();
     } finally {
       refusals.forget(item);
     }
@@ -180,7 +182,7 @@ final class RedisStore implements Store {
     return new StoreException("Redis failed: " + failure.reason());
   }
 
-  private Item item(Charge charge, long now, boolean pardons) {
+  private Item item(Charge charge, long now, boolean pardons, boolean awaits, long amount) {
     EncodedPolicy known = terms.get(charge.policy());
     if (known == null || !known.holdAt(now)) {
       if (terms.size() >= MAX_POLICIES) {
@@ -189,7 +191,7 @@ final class RedisStore implements Store {
       known = new EncodedPolicy(charge.policy(), now);
       terms.put(charge.policy(), known);
     }
-    return new Item(charge, known, names, pardons);
+    return new Item(charge, known, names, pardons, awaits, amount);
   }
 
   @Override

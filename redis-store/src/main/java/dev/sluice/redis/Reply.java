@@ -2,7 +2,7 @@ package dev.sluice.redis;
 
 import java.util.List;
 
-/** The script's answer for each item of a call; none if the call only settles or resets. */
+/** The script's answer for each item of a call; none if the call only settles or bans. */
 record Reply(List<Item> items, List<Answer> answers) implements Outcome {
   /** Puts the answers into the charges, and returns whether the stage was taken. */
   boolean apply() {

@@ -7,6 +7,7 @@ import static dev.sluice.redis.Stores.charge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Algorithm;
+import dev.sluice.Usage;
 import dev.sluice.internal.store.MemoryStore;
 import dev.sluice.internal.store.StoreContract;
 import dev.sluice.redis.testing.NeedsRedis;
@@ -20,14 +21,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -43,7 +42,7 @@ class DifferentialTest {
   @AutoClose private static final RedisServer REDIS = RedisServer.start();
 
   /** The largest count, period, cost and step of the clock in a history. */
-  private record Scale(long count, long periodMillis, long cost, long stepMicros, boolean back) {}
+  private record Scale(long count, long periodMillis, long cost, long stepMicros) {}
 
   private record Twins(Charge inMemory, Charge inRedis) {}
 
@@ -58,13 +57,6 @@ class DifferentialTest {
   private Random random;
   private Scale scale;
 
-  // A small table drops recovered states whenever it grows, and a step back would revive them.
-  @BeforeEach
-  void growTheMemoryTable() {
-    Policy lasting = limit("1/366d").named("filler").build();
-    IntStream.range(0, 500).forEach(i -> charge(memory, lasting, user("filler" + i)));
-  }
-
   static IntStream seeds() {
     return IntStream.range(0, 25);
   }
@@ -72,28 +64,33 @@ class DifferentialTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void agreeOnSmallLimits(int seed) {
-    compare(seed, new Scale(12, 60_000, 3, 20_000_000, false));
+    compare(seed, new Scale(12, 60_000, 3, 20_000_000));
   }
 
   @ParameterizedTest
   @MethodSource("seeds")
   void agreeWhereDoublesWouldLoseBits(int seed) {
-    compare(seed, new Scale(1_000_000_000, 366 * DAY_MILLIS, 1_000_000, DAY_MILLIS * 1_000, false));
+    compare(seed, new Scale(1_000_000_000, 366 * DAY_MILLIS, 1_000_000, DAY_MILLIS * 1_000));
   }
 
-  // Too short for the memory store's sweep, which would drop states that a step back revives.
   @ParameterizedTest
   @MethodSource("seeds")
-  void agreeWhenTheClockStepsBack(int seed) {
-    clock.addAndGet(TimeUnit.SECONDS.toNanos(10));
-    compare(seed, new Scale(12, 500, 3, 50_000, true));
+  void agreeOnTheLargestCountsAndCosts(int seed) {
+    long most = Charge.MAX_COST;
+    compare(
+        seed,
+        new Scale(
+            most,
+            seed % 2 == 0 ? 366 * DAY_MILLIS : 60_000,
+            most / 20,
+            seed % 2 == 0 ? DAY_MILLIS * 1_000 : 2_000_000));
   }
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3})
   void agreeOnWindowsTooLongToReadWhole(int seed) {
     random = new Random(seed);
-    scale = new Scale(0, 0, 3, 100_000, false);
+    scale = new Scale(0, 0, 3, 100_000);
     List<Policy> plans =
         Stream.of("300/10s", "250/10s", "150/10s").map(l -> limit(l).slices(200).build()).toList();
     for (int i = 0; i < 1_500; i++) {
@@ -117,7 +114,8 @@ class DifferentialTest {
         pick(List.of(Algorithm.SLIDING_WINDOW, Algorithm.TOKEN_BUCKET, Algorithm.LEAKY_BUCKET));
     List<String> periods = new ArrayList<>(List.of(large(scale.periodMillis) + "ms"));
     if (random.nextInt(3) == 0) {
-      periods.add(pick(List.of("calendar-minute", "calendar-week", "calendar-month", "2min")));
+      periods.add(
+          pick(List.of("calendar-minute", "calendar-week", "calendar-month from 30", "2min")));
     }
     Duration lockout = Duration.ofMillis(random.nextInt(3) == 0 ? large(scale.periodMillis) : 0);
     boolean dryRun = random.nextInt(5) == 0;
@@ -129,9 +127,10 @@ class DifferentialTest {
         long count = large(scale.count);
         boolean bursts = limits.isEmpty() && algorithm != Algorithm.SLIDING_WINDOW;
         long burst = large(Math.min(scale.count, 99 * count));
-        limits.add(count + "/" + period + (bursts ? " burst " + burst : ""));
+        String delay = algorithm == Algorithm.LEAKY_BUCKET ? " delay " + upTo(burst) : "";
+        limits.add(count + "/" + period + (bursts ? " burst " + burst + delay : ""));
       }
-      StoreContract.Spec spec = limit(String.join(", ", limits)).named(name).algorithm(algorithm);
+      var spec = limit(String.join(", ", limits)).named(name).algorithm(algorithm);
       plans.add(spec.slices(slices).lockout(lockout).dryRun(dryRun).zone("Europe/Berlin").build());
     }
     return plans;
@@ -140,14 +139,22 @@ class DifferentialTest {
   private void step(List<List<Policy>> rules, boolean mixed) {
     if (random.nextInt(4) > 0) {
       long micros = random.nextBoolean() ? upTo(scale.stepMicros) : large(scale.stepMicros);
-      clock.addAndGet(1_000 * (scale.back && random.nextInt(4) == 0 ? -micros : micros));
+      clock.addAndGet(1_000 * micros);
     }
     Key key = mixed ? pick(KEYS) : KEYS.get(0);
     int action = random.nextInt(40);
     if (action == 0 && mixed) {
       Policy policy = pick(pick(rules));
-      memory.reset(policy, key);
-      redis.reset(policy, key);
+      assertThat(redis.reset(policy, key)).isEqualTo(memory.reset(policy, key));
+    } else if (action == 1 && mixed) {
+      Policy policy = pick(pick(rules));
+      if (policy.lockoutNanos() > 0 && random.nextBoolean()) {
+        Duration length = Duration.ofMillis(upTo(scale.periodMillis));
+        memory.ban(policy, key, length);
+        redis.ban(policy, key, length);
+      }
+      assertThat(redis.usage(policy, key).stream().map(Usage::used).toList())
+          .isEqualTo(memory.usage(policy, key).stream().map(Usage::used).toList());
     } else if (action < 4) {
       Twins look = twins(pick(pick(rules)), key);
       memory.look(look.inMemory);
@@ -155,7 +162,9 @@ class DifferentialTest {
       assertAlike(look);
     } else if (action < 12 && !unsettled.isEmpty()) {
       Twins twins = unsettled.remove(unsettled.size() - (int) upTo(unsettled.size()));
-      Consumer<Charge> settle = random.nextBoolean() ? Charge::refund : Charge::keep;
+      long cost = upTo(Math.min(Charge.MAX_COST, 20 * scale.cost));
+      Consumer<Charge> settle =
+          pick(List.of(Charge::refund, Charge::keep, charge -> charge.settle(cost)));
       settle.accept(twins.inMemory);
       settle.accept(twins.inRedis);
     } else {
@@ -172,7 +181,7 @@ class DifferentialTest {
   }
 
   private Twins twins(Policy policy, Key key) {
-    long cost = random.nextBoolean() ? upTo(scale.cost) : large(scale.cost);
+    long cost = random.nextBoolean() ? upTo(scale.cost + 1) - 1 : large(scale.cost);
     Twins twins = new Twins(new Charge(policy, key, cost), new Charge(policy, key, cost));
     if (random.nextInt(3) == 0) {
       twins.inMemory.settleLater();

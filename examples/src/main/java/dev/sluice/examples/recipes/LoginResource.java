@@ -61,7 +61,7 @@ public class LoginResource {
     if (!Accounts.verify(name, password)) {
       return Response.status(failureStatus).entity("wrong name or password").build();
     }
-    attempt.refund();
+    attempt.forgive();
     return Response.ok("welcome").build();
   }
 }

@@ -40,7 +40,7 @@ public final class LoginServlet extends HttpServlet {
     if (!attempt.allowed()) {
       RateLimitFilter.refuse(request, response, attempt);
     } else if (Accounts.verify(name, password)) {
-      attempt.refund();
+      attempt.forgive();
       response.getWriter().print("welcome");
     } else {
       response.setStatus(failureStatus);

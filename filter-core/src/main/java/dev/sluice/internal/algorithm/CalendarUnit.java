@@ -12,7 +12,8 @@ public enum CalendarUnit {
   HOUR(ChronoUnit.HOURS),
   DAY(ChronoUnit.DAYS),
   WEEK(ChronoUnit.WEEKS),
-  MONTH(ChronoUnit.MONTHS);
+  MONTH(ChronoUnit.MONTHS),
+  YEAR(ChronoUnit.YEARS);
 
   private final ChronoUnit length;
 
@@ -24,24 +25,35 @@ public enum CalendarUnit {
     return length.getDuration().toNanos();
   }
 
-  ZonedDateTime start(ZonedDateTime time) {
+  /** The start of the period that holds a time. Months start on {@code firstDay}. */
+  ZonedDateTime start(ZonedDateTime time, int firstDay) {
     LocalDate date = time.toLocalDate();
     return switch (this) {
       case MINUTE, HOUR -> time.truncatedTo(length);
       case DAY -> date.atStartOfDay(time.getZone());
       case WEEK -> date.with(DayOfWeek.MONDAY).atStartOfDay(time.getZone());
-      case MONTH -> date.withDayOfMonth(1).atStartOfDay(time.getZone());
+      case MONTH -> {
+        boolean begun = !date.isBefore(onDay(date, firstDay));
+        yield onDay(begun ? date : date.minusMonths(1), firstDay).atStartOfDay(time.getZone());
+      }
+      case YEAR -> date.withDayOfYear(1).atStartOfDay(time.getZone());
     };
   }
 
   /** The start of the period after the one that begins at {@code start}. */
-  ZonedDateTime next(ZonedDateTime start) {
+  ZonedDateTime next(ZonedDateTime start, int firstDay) {
     if (length.isDateBased()) {
-      return start.toLocalDate().plus(1, length).atStartOfDay(start.getZone());
+      LocalDate date = start.toLocalDate().plus(1, length);
+      return (this == MONTH ? onDay(date, firstDay) : date).atStartOfDay(start.getZone());
     }
     // A half-hour clock change can put the top of the local hour at or before the start.
-    ZonedDateTime next = start(start.plus(1, length));
-    return next.isAfter(start) ? next : start(start.plus(2, length));
+    ZonedDateTime next = start(start.plus(1, length), firstDay);
+    return next.isAfter(start) ? next : start(start.plus(2, length), firstDay);
+  }
+
+  /** That day of a date's month, or the last of a shorter month. */
+  private static LocalDate onDay(LocalDate date, int day) {
+    return date.withDayOfMonth(Math.min(day, date.lengthOfMonth()));
   }
 
   @Override

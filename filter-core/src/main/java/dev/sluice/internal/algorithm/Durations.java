@@ -44,7 +44,8 @@ public final class Durations {
             "months differ in length; write 30d or, in a limit, calendar-month");
       }
       if (form.group(2).matches("y|yr|years?")) {
-        throw new IllegalArgumentException("years differ in length; write 365d");
+        throw new IllegalArgumentException(
+            "years differ in length; write 365d or, in a limit, calendar-year");
       }
     }
     throw new IllegalArgumentException(
@@ -71,11 +72,11 @@ public final class Durations {
 
   /** Whole seconds, rounded up. */
   public static long ceilSeconds(long nanos) {
-    return -Math.floorDiv(-nanos, 1_000_000_000L);
+    return Math.ceilDiv(nanos, 1_000_000_000L);
   }
 
   /** Reads digits. A number too long for any setting is cut to one that every check refuses. */
   static long wholeNumber(String digits) {
-    return digits.length() > 12 ? 999_999_999_999L : Long.parseLong(digits);
+    return digits.length() > 13 ? 9_999_999_999_999L : Long.parseLong(digits);
   }
 }

@@ -6,13 +6,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads limits as users write them: {@code 10/s burst 20, 1000 per hour}. */
 public final class LimitSyntax {
   private static final Pattern FORM =
       Pattern.compile(
           "(?<count>\\d++)(?:\\.(?<fraction>\\d++))? ?(?<noun>r|reqs?|requests?)? ?(?:/|per ) ?"
-              + "(?<period>[a-z0-9 ._-]+?)(?: burst ?=? ?(?<burst>\\d++))?");
+              + "(?<period>[a-z0-9 ._-]+?)(?: from (?<from>\\d++))?"
+              + "(?: burst ?=? ?(?<burst>\\d++))?(?: delay ?=? ?(?<delay>\\d++))?");
   private static final Pattern CALENDAR = Pattern.compile("calendar[ _-]?+(.*+)");
   private static final Pattern SPACE = Pattern.compile("\\h++|\\v++");
   private static final int MAX_LIMITS = 16;
@@ -66,18 +68,35 @@ public final class LimitSyntax {
     if (form.group("fraction") != null) {
       throw fractional(form.group("count"), form.group("fraction"), period);
     }
-    Long burst = form.group("burst") == null ? null : Durations.wholeNumber(form.group("burst"));
     Matcher calendar = CALENDAR.matcher(period);
-    if (!calendar.matches()) {
-      return new Rate(count, Durations.parseNanos(period), null, burst);
+    CalendarUnit unit = calendar.matches() ? calendarUnit(calendar.group(1)) : null;
+    long periodNanos = unit != null ? unit.usualNanos() : Durations.parseNanos(period);
+    Long from = number(form, "from");
+    if (from != null && unit != CalendarUnit.MONTH) {
+      throw new IllegalArgumentException(
+          "only a month has a first day, as in 1000/calendar-month from 17");
     }
+    return new Rate(
+        count,
+        periodNanos,
+        unit,
+        number(form, "burst"),
+        number(form, "delay"),
+        from == null ? 1 : from);
+  }
+
+  private static @Nullable Long number(Matcher form, String group) {
+    return form.group(group) == null ? null : Durations.wholeNumber(form.group(group));
+  }
+
+  private static CalendarUnit calendarUnit(String name) {
     for (CalendarUnit unit : CalendarUnit.values()) {
-      if (unit.name().equalsIgnoreCase(calendar.group(1))) {
-        return new Rate(count, unit.usualNanos(), unit, burst);
+      if (unit.name().equalsIgnoreCase(name)) {
+        return unit;
       }
     }
     throw new IllegalArgumentException(
-        "write calendar-minute, calendar-hour, calendar-day, calendar-week or calendar-month");
+        "write calendar-minute, calendar-hour, calendar-day, calendar-week, calendar-month or calendar-year");
   }
 
   private static IllegalArgumentException fractional(String whole, String fraction, String period) {

@@ -2,10 +2,26 @@ package dev.sluice.internal.algorithm;
 
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Limit;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** One limit under one algorithm: arithmetic on a key's state, with no clock, lock or map. */
 public abstract sealed class Meter implements Limit permits Bucket, Window, Quota {
+  /** What to do with a charge, besides answering it. */
+  public enum Mode {
+    CHECK,
+    /** Takes the cost if it fits. */
+    TAKE,
+    /** Takes the cost even past the limit. What does not fit is a debt. */
+    OVERDRAW
+  }
+
+  /** The most that a state can hold, debt included: over four times the largest limit. */
+  static final long MAX_USED = (1L << 42) - 1;
+
+  /** No state lasts longer, so that no time overflows. */
+  static final long LONGEST_NANOS = Duration.ofDays(36_525).toNanos();
+
   private final String counter;
   private final long counterId;
   private final Rate rate;
@@ -69,16 +85,22 @@ public abstract sealed class Meter implements Limit permits Bucket, Window, Quot
   }
 
   /**
-   * Answers a charge and, if {@code take} is set and the charge fits, takes its cost.
+   * Answers a charge at the elapsed time {@code now}, when the wall clock shows {@link
+   * Charge#decidedAt}. Even a check may bring a live state up to date.
    *
-   * @return whether the limit has room for the cost, even if the caller cannot wait for its turn
+   * @return the units that were left before this charge; negative past the limit
    */
-  public abstract boolean decide(State state, long now, Charge charge, boolean take);
+  public abstract long decide(State state, long now, Charge charge, Mode mode);
 
   /**
-   * Gives back a cost taken at {@code takenAt}, as far as it still counts.
+   * Gives back so many of a taken charge's units, as far as they still count.
    *
    * @return whether anything was given back
    */
-  public abstract boolean refund(State state, long now, long cost, long takenAt);
+  public abstract boolean refund(State state, long now, long wall, Charge charge, long units);
+
+  /** The length of so many periods. */
+  final long periods(long count) {
+    return Math.min(Exact.mulAddDiv(count, periodNanos(), 0, 1), LONGEST_NANOS);
+  }
 }

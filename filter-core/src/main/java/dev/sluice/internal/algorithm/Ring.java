@@ -4,13 +4,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A queue of slices, oldest first, in one {@code int[]}: head, size, then three ints a slice (the
- * time of its latest hit, and its hits). A bare array keeps a key with few slices small.
+ * time of its latest hit, and its hits). A bare array keeps a key with few slices small. Hits that
+ * overflow an unsigned int go into further slices with the same time.
  */
 public final class Ring {
   private static final int HEAD = 0;
   private static final int SIZE = 1;
   private static final int HEADER = 2;
   private static final int WIDTH = 3;
+  private static final long MAX_HITS = 0xffff_ffffL;
 
   private Ring() {}
 
@@ -27,7 +29,7 @@ public final class Ring {
   public static int @Nullable [] ofPairs(long[] pairs) {
     int[] ring = null;
     for (int at = 0; at < pairs.length; at += 2) {
-      ring = push(ring, pairs[at], pairs[at + 1], pairs.length / 2);
+      ring = push(ring, pairs[at], pairs[at + 1] & MAX_HITS, pairs.length / 2);
     }
     return ring;
   }
@@ -42,7 +44,7 @@ public final class Ring {
   }
 
   static long hits(int[] ring, int index) {
-    return ring[offset(ring, index) + 2];
+    return Integer.toUnsignedLong(ring[offset(ring, index) + 2]);
   }
 
   /** Appends a slice, and returns the ring or a larger copy. {@code most} is its likely peak. */
@@ -53,17 +55,59 @@ public final class Ring {
       int size = ring[SIZE];
       ring = copy(ring, size < most ? Math.min(2 * size, most) : 2 * size);
     }
-    put(ring, ring[SIZE]++, time, hits);
-    return ring;
+    put(ring, ring[SIZE]++, time, Math.min(hits, MAX_HITS));
+    return hits > MAX_HITS ? push(ring, time, hits - MAX_HITS, most) : ring;
+  }
+
+  /** Like {@link #push}, but joins the newest slice if that covers the time. */
+  static int[] add(int @Nullable [] ring, long time, long hits, long sliceNanos, int most) {
+    boolean joins = ring != null && inOneSlice(newest(ring), time, sliceNanos);
+    return push(ring, time, ring != null && joins ? hits + pop(ring) : hits, most);
+  }
+
+  static boolean inOneSlice(long earlier, long later, long sliceNanos) {
+    return later - earlier <= later % sliceNanos;
+  }
+
+  /** The time of the newest slice. */
+  static long newest(int[] ring) {
+    return time(ring, ring[SIZE] - 1);
+  }
+
+  /** Drops the newest slice, and returns its hits. */
+  static long pop(int[] ring) {
+    return hits(ring, --ring[SIZE]);
+  }
+
+  /** Drops the oldest slice, and returns its hits. */
+  static long dropOldest(int[] ring) {
+    long hits = hits(ring, 0);
+    ring[HEAD] = offset(ring, 1) - HEADER;
+    ring[SIZE]--;
+    return hits;
+  }
+
+  /** Moves every slice in time. */
+  static void shift(int @Nullable [] ring, long nanos) {
+    for (int i = 0; ring != null && i < ring[SIZE]; i++) {
+      put(ring, i, time(ring, i) + nanos, hits(ring, i));
+    }
+  }
+
+  /** The hits of the slices at or after a time. */
+  static long hitsSince(int @Nullable [] ring, long time) {
+    long hits = 0;
+    for (int i = 0; ring != null && i < ring[SIZE]; i++) {
+      hits += time(ring, i) >= time ? hits(ring, i) : 0;
+    }
+    return hits;
   }
 
   /** Drops the slices whose latest hit is at or before {@code time}, and returns their hits. */
   static long dropThrough(int[] ring, long time) {
     long hits = 0;
     while (ring[SIZE] > 0 && time(ring, 0) <= time) {
-      hits += hits(ring, 0);
-      ring[HEAD] = offset(ring, 1) - HEADER;
-      ring[SIZE]--;
+      hits += dropOldest(ring);
     }
     return hits;
   }
@@ -77,18 +121,21 @@ public final class Ring {
     return time(ring, index);
   }
 
-  /** Takes up to so many hits from a slice, which goes if none are left. Returns those taken. */
-  static long subtract(int[] ring, int index, long most) {
-    long hits = hits(ring, index);
-    if (hits > most) {
-      put(ring, index, time(ring, index), hits - most);
-      return most;
+  /** Takes up to so many hits from the slices of a span, oldest first. Returns those taken. */
+  static long subtract(int[] ring, long from, long through, long most) {
+    long taken = 0;
+    int kept = 0;
+    for (int i = 0; i < ring[SIZE]; i++) {
+      long time = time(ring, i);
+      long hits = hits(ring, i);
+      long part = from <= time && time <= through ? Math.min(hits, most - taken) : 0;
+      taken += part;
+      if (part == 0 || part < hits) {
+        put(ring, kept++, time, hits - part);
+      }
     }
-    for (int i = index + 1; i < ring[SIZE]; i++) {
-      put(ring, i - 1, time(ring, i), hits(ring, i));
-    }
-    ring[SIZE]--;
-    return hits;
+    ring[SIZE] = kept;
+    return taken;
   }
 
   private static int[] copy(int[] full, int capacity) {

@@ -7,13 +7,13 @@ import org.jspecify.annotations.Nullable;
  * plan applies at once. From its expiry on, a state means nothing, whatever its other fields hold.
  */
 public interface State {
-  /** When the allowance is whole again, in nanoseconds since the epoch. */
+  /** When the allowance is whole again, on the store's elapsed time. */
   long expiry();
 
   /** A time whose meaning the algorithm chooses. */
   long time();
 
-  /** The whole units in use: at most 10^9. */
+  /** The whole units in use: below 2^42. */
   long used();
 
   /** A number whose meaning the algorithm chooses. */
@@ -21,7 +21,7 @@ public interface State {
 
   void set(long expiry, long time, long used, long extra);
 
-  /** A sliding window's older slices. */
+  /** Slices whose meaning the algorithm chooses, if it needs any. */
   int @Nullable [] ring();
 
   void setRing(int @Nullable [] ring);

@@ -7,7 +7,6 @@ import dev.sluice.internal.rule.Costs;
 import dev.sluice.internal.rule.Extractor;
 import dev.sluice.internal.rule.Keys;
 import dev.sluice.internal.rule.PathPattern;
-import dev.sluice.spi.Charge;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -134,7 +133,7 @@ final class RuleSyntax {
       if (!number.matches("\\d++") || (colon < 0 && !usual.isEmpty())) {
         throw badCost();
       }
-      long cost = Words.number(number, 1, (int) Charge.MAX_COST);
+      long cost = Words.number(number, 1, 1_000_000);
       if (colon < 0) {
         usual.add(cost);
       } else if (byPath.put(PathPattern.parse(item.substring(0, colon).strip()), cost) != null) {

@@ -17,7 +17,7 @@ public record Costs(long usual, long highestFixed, @Nullable Extractor extractor
     }
     double cost = Math.ceil(numberIn(text));
     if (cost >= 1) {
-      return cost > Charge.MAX_COST ? Integer.MAX_VALUE : (long) cost;
+      return cost > Charge.MAX_COST ? Charge.MAX_COST + 1 : (long) cost;
     }
     request.log().recurring("rule " + rule + " " + FAILED, null);
     return usual;

@@ -2,53 +2,41 @@ package dev.sluice.internal.store;
 
 import dev.sluice.internal.algorithm.Digest;
 import dev.sluice.internal.algorithm.Meter;
+import dev.sluice.internal.algorithm.Meter.Mode;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Policy;
 
 /**
  * One rule's counters and lockout for one key. They share a stripe, whose lock the caller holds.
  *
- * <p>A lockout is a state of its own: {@code time} is its end, and {@code extra} the owner's pardon
- * as it stood at the start. It outlives the counters, so that its end can clear one.
+ * <p>A lockout is a state of its own: {@code time} is its end, {@code used} its length in
+ * milliseconds, and {@code extra} the latest pardon of its owner that the key has had. A pardon's
+ * stamp is the time until which it is remembered.
  */
 final class Counters {
   private static final long LOCKOUT = Digest.of("lockout");
+  private static final long MILLISECOND = 1_000_000;
+
+  /** In place of a pardon's stamp: no pardon is later, and no refund lifts it. */
+  private static final long BAN = Long.MAX_VALUE;
 
   private Counters() {}
 
   /** Answers a charge without taking it. Unless it is only a look, a refusal leaves its mark. */
   static void check(Stripe stripe, long hash, long pardon, Charge charge, long now, boolean look) {
     Policy policy = charge.policy();
-    long lockedFor = policy.lockoutNanos() == 0 ? 0 : lockedFor(stripe, hash, pardon, policy, now);
-    boolean room = true;
-    for (int i = 0; i < policy.limits().size(); i++) {
-      Meter meter = meter(policy, i);
-      boolean found = stripe.seek(counter(hash, meter));
-      if (!meter.decide(stripe, now, charge, false)) {
-        room = false;
-        if (found && !look) {
-          stripe.setHeat(Stripe.HOTTEST);
-        }
+    long lockedFor = lockedFor(stripe, hash, pardon, policy, now);
+    long lacking = lacking(stripe, hash, charge, now, look);
+    if (lockedFor == 0 && lacking > 0 && charge.canEverPass()) {
+      if (lacking <= unsettled(stripe, hash, charge, now)) {
+        charge.retrySoon();
+      } else if (!look && policy.lockoutNanos() > 0) {
+        lockedFor = policy.lockoutNanos();
+        lock(stripe, hash, policy, now, lockedFor, 0);
       }
-    }
-    if (lockedFor == 0
-        && !room
-        && !look
-        && policy.lockoutNanos() > 0
-        && !charge.settledLater()
-        && charge.canEverPass()) {
-      lock(stripe, hash, pardon, policy, now);
-      lockedFor = policy.lockoutNanos();
     }
     if (lockedFor > 0) {
       charge.lockedFor(lockedFor);
-      // The limits that outlast the lockout may have a longer wait.
-      for (int i = 0; i < policy.limits().size(); i++) {
-        if (i != policy.renewed()) {
-          stripe.seek(counter(hash, meter(policy, i)));
-          meter(policy, i).decide(stripe, now, charge, false);
-        }
-      }
     }
   }
 
@@ -56,48 +44,76 @@ final class Counters {
   static void take(Stripe stripe, long hash, Charge charge, long now) {
     Policy policy = charge.policy();
     for (int i = 0; i < policy.limits().size(); i++) {
-      Meter meter = meter(policy, i);
-      long key = counter(hash, meter);
-      boolean found = stripe.seek(key);
-      meter.decide(stripe, now, charge, true);
-      if (charge.fits()) {
-        int heat = Stripe.heat(stripe.used(), meter.capacity()) | (found ? Stripe.RETURNED : 0);
-        stripe.save(key, found, heat, policy, meter, now);
-      } else if (found) {
-        stripe.setHeat(Stripe.HOTTEST);
-      }
+      take(stripe, hash, meter(policy, i), charge, now, Mode.TAKE);
+    }
+    if (charge.settledLater() && charge.fits()) {
+      Charge same = probe(charge, charge.cost(), now, charge.decidedAt());
+      take(stripe, hash, (Meter) policy.unsettled(), same, now, Mode.OVERDRAW);
     }
   }
 
-  static void refund(Stripe stripe, long hash, Charge charge, long now) {
+  private static void take(
+      Stripe stripe, long hash, Meter meter, Charge charge, long now, Mode mode) {
+    long key = counter(hash, meter);
+    boolean found = stripe.seek(key);
+    meter.decide(stripe, now, charge, mode);
+    if (charge.fits() && charge.cost() > 0) {
+      save(stripe, key, found, charge.policy(), meter, now);
+    } else if (found && !charge.fits()) {
+      stripe.setHeat(Stripe.HOTTEST);
+    }
+  }
+
+  /** See {@link dev.sluice.spi.Store#settle}. */
+  static void settle(
+      Stripe stripe,
+      long hash,
+      long pardon,
+      Charge charge,
+      long cost,
+      boolean awaited,
+      long now,
+      long wall) {
     Policy policy = charge.policy();
+    boolean locked = lockedFor(stripe, hash, pardon, policy, now) > 0;
+    boolean counted =
+        !(awaited
+            && refund(stripe, hash, (Meter) policy.unsettled(), charge, charge.cost(), now, wall));
     boolean recent = false;
+    long more = cost - charge.cost();
     for (int i = 0; i < policy.limits().size(); i++) {
       Meter meter = meter(policy, i);
-      long key = counter(hash, meter);
-      if (stripe.seek(key) && meter.refund(stripe, now, charge.cost(), charge.decidedAt())) {
-        recent |= now - charge.decidedAt() < meter.periodNanos();
-        stripe.save(key, true, Stripe.heat(stripe.used(), meter.capacity()), policy, meter, now);
+      if (more > 0) {
+        take(stripe, hash, meter, probe(charge, more, now, wall), now, Mode.OVERDRAW);
+      } else if (refund(stripe, hash, meter, charge, -more, now, wall)) {
+        recent |= now - charge.takenAt() < meter.periodNanos();
       }
     }
-    if (recent && policy.lockoutNanos() > 0 && stripe.seek(lockout(hash)) && now < stripe.time()) {
-      stripe.remove(lockout(hash));
+    if (cost == 0) {
+      if (locked && counted && recent && stripe.seek(lockout(hash)) && stripe.extra() != BAN) {
+        stripe.set(stripe.extra(), 0, 0, stripe.extra());
+      }
+    } else if (!locked && policy.lockoutNanos() > 0) {
+      Charge next = probe(charge, 1, now, wall);
+      if (lacking(stripe, hash, next, now, true) > unsettled(stripe, hash, next, now)) {
+        lock(stripe, hash, policy, now, policy.lockoutNanos(), 0);
+      }
     }
   }
 
-  static void keep(Stripe stripe, long hash, long pardon, Charge charge, long now) {
-    Policy policy = charge.policy();
-    if (lockedFor(stripe, hash, pardon, policy, now) > 0) {
-      return;
+  private static boolean refund(
+      Stripe stripe, long hash, Meter meter, Charge charge, long units, long now, long wall) {
+    long key = counter(hash, meter);
+    boolean given = units > 0 && stripe.seek(key) && meter.refund(stripe, now, wall, charge, units);
+    if (given) {
+      save(stripe, key, true, charge.policy(), meter, now);
     }
-    for (int i = 0; i < policy.limits().size(); i++) {
-      Meter meter = meter(policy, i);
-      stripe.seek(counter(hash, meter));
-      if (!meter.decide(stripe, now, new Charge(policy, charge.key(), 1), false)) {
-        lock(stripe, hash, pardon, policy, now);
-        return;
-      }
-    }
+    return given;
+  }
+
+  static void ban(Stripe stripe, long hash, long pardon, Policy policy, long nanos, long now) {
+    long longer = Math.max(nanos, lockedFor(stripe, hash, pardon, policy, now));
+    lock(stripe, hash, policy, now, longer, BAN);
   }
 
   /** Whether a key has used any of a policy's limits, or is locked out. */
@@ -107,46 +123,86 @@ final class Counters {
         return true;
       }
     }
-    return policy.lockoutNanos() > 0 && stripe.seek(lockout(hash)) && now < stripe.expiry();
+    return policy.lockoutNanos() > 0 && stripe.seek(lockout(hash)) && now < stripe.time();
   }
 
   static void clear(Stripe stripe, long hash, Policy policy) {
     for (int i = 0; i < policy.limits().size(); i++) {
-      Meter meter = meter(policy, i);
-      stripe.remove(counter(hash, meter));
+      stripe.remove(counter(hash, meter(policy, i)));
     }
     stripe.remove(lockout(hash));
   }
 
-  /** The time left of a lockout. One that has ended or been pardoned is cleared on the way. */
-  private static long lockedFor(Stripe stripe, long hash, long pardon, Policy policy, long now) {
-    if (!stripe.seek(lockout(hash)) || now >= stripe.expiry()) {
-      return 0;
-    }
-    if (now >= stripe.time()) {
-      stripe.remove(lockout(hash));
-      if (policy.renewed() >= 0) {
-        stripe.remove(counter(hash, meter(policy, policy.renewed())));
+  /** Answers a charge, and returns the most units that a refund would have to free for it. */
+  private static long lacking(Stripe stripe, long hash, Charge charge, long now, boolean look) {
+    long most = 0;
+    for (int i = 0; i < charge.policy().limits().size(); i++) {
+      Meter meter = meter(charge.policy(), i);
+      boolean found = stripe.seek(counter(hash, meter));
+      long lacking = charge.cost() - meter.decide(stripe, now, charge, Mode.CHECK);
+      if (lacking > 0) {
+        // No refund frees a leaky bucket.
+        most = Math.max(most, meter.undelayed() > 0 ? Long.MAX_VALUE : lacking);
+        if (found && !look) {
+          stripe.setHeat(Stripe.HOTTEST);
+        }
       }
-    } else if (pardon > stripe.extra()) {
-      clear(stripe, hash, policy);
-    } else {
-      return stripe.time() - now;
     }
-    return 0;
+    return most;
   }
 
-  private static void lock(Stripe stripe, long hash, long pardon, Policy policy, long now) {
-    long end = now + policy.lockoutNanos();
-    long expiry = end;
-    for (int i = 0; i < policy.limits().size(); i++) {
-      Meter meter = meter(policy, i);
-      stripe.seek(counter(hash, meter));
-      expiry = Math.max(expiry, stripe.expiry());
+  /** The units of the key's charges that await their outcome. */
+  private static long unsettled(Stripe stripe, long hash, Charge charge, long now) {
+    Meter window = (Meter) charge.policy().unsettled();
+    if ((!charge.settledLater() && charge.policy().lockoutNanos() == 0)
+        || !stripe.seek(counter(hash, window))) {
+      return 0;
     }
+    return window.capacity() - window.decide(stripe, now, probe(charge, 0, now, now), Mode.CHECK);
+  }
+
+  /** The time left of a lockout. A key whose owner has a new pardon is cleared on the way. */
+  private static long lockedFor(Stripe stripe, long hash, long pardon, Policy policy, long now) {
+    if (policy.lockoutNanos() == 0) {
+      return 0;
+    }
+    boolean live = stripe.seek(lockout(hash)) && now < stripe.expiry();
+    if (pardon > (live ? Math.max(now, stripe.extra()) : now)) {
+      clear(stripe, hash, policy);
+      lock(stripe, hash, policy, now, 0, pardon);
+      return 0;
+    }
+    long left = live ? Math.max(0, stripe.time() - now) : 0;
+    long length = stripe.used() > 0 ? stripe.used() * MILLISECOND : policy.lockoutNanos();
+    if (left > length) {
+      // It began in the future, so it begins now.
+      lock(stripe, hash, policy, now, length, 0);
+    }
+    return Math.min(left, length);
+  }
+
+  /** Writes a lockout from now on, with a new stamp or else the one that it has. */
+  private static void lock(
+      Stripe stripe, long hash, Policy policy, long now, long nanos, long newStamp) {
     boolean found = stripe.seek(lockout(hash));
-    stripe.set(expiry, end, 0, pardon);
+    long stamp = Math.max(newStamp, now < stripe.expiry() ? stripe.extra() : 0);
+    long end = now + nanos;
+    stripe.set(
+        stamp == BAN ? end : Math.max(end, stamp), end, Math.ceilDiv(nanos, MILLISECOND), stamp);
     stripe.save(lockout(hash), found, Stripe.HOTTEST, policy, null, now);
+  }
+
+  private static void save(
+      Stripe stripe, long key, boolean found, Policy policy, Meter meter, long now) {
+    int heat = Stripe.heat(stripe.used(), meter.capacity()) | (found ? Stripe.RETURNED : 0);
+    stripe.save(key, found, heat, policy, meter, now);
+  }
+
+  /** A charge like another, whose answer nobody reads. */
+  private static Charge probe(Charge like, long cost, long now, long wall) {
+    Charge probe = new Charge(like.policy(), like.key(), cost);
+    probe.markDecided(now, wall);
+    return probe;
   }
 
   private static Meter meter(Policy policy, int index) {

@@ -19,7 +19,7 @@ final class CountsReader {
 
   private final InputStream in;
   private final MemoryStore store;
-  private final long now;
+  private long now;
   private final CRC32C crc = new CRC32C();
   private final Map<Character, String> rules = new HashMap<>();
   private long left;
@@ -53,7 +53,10 @@ final class CountsReader {
 
   private void readRecord() throws IOException {
     switch (next(1).get()) {
-      case FileHeader.CLOCK -> next(2 * Long.BYTES);
+      case FileHeader.CLOCK -> {
+        ByteBuffer times = next(2 * Long.BYTES);
+        resume(times.getLong(), times.getLong());
+      }
       case FileHeader.RULE -> {
         ByteBuffer head = next(2 * Character.BYTES);
         rules.put(head.getChar(), new String(next(head.getChar()).array(), UTF_8));
@@ -62,6 +65,14 @@ final class CountsReader {
       case FileHeader.GONE -> forget(next(Long.BYTES).getLong());
       default -> throw damaged("it has a record of no known kind");
     }
+  }
+
+  private void resume(long then, long wallThen) throws IOException {
+    if (then < 0 || wallThen < 0 || then > Long.MAX_VALUE / 2) {
+      throw damaged("it has a time that cannot be");
+    }
+    store.clock().resume(then, wallThen);
+    now = store.now();
   }
 
   private void readState(ByteBuffer head) throws IOException {

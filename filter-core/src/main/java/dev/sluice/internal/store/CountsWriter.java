@@ -35,10 +35,19 @@ final class CountsWriter {
     return FileHeader.BYTES + length;
   }
 
+  private void putClock() {
+    long now = store.now();
+    room(1 + 2 * Long.BYTES).put(FileHeader.CLOCK).putLong(now).putLong(store.clock().wall(now));
+  }
+
   /// Adds to the file, and returns once that is on the disk. With nothing to add it does nothing.
   void write(FileChannel file) throws IOException {
     boolean all = length == 0;
     long before = length;
+    if (all) {
+      // A reader needs the clock to tell which states have expired.
+      putClock();
+    }
     for (Stripe stripe : store.stripes()) {
       stripe.lock();
       try {
@@ -53,8 +62,7 @@ final class CountsWriter {
       }
     }
     if (all || length > before || out.position() > 0) {
-      long now = store.now();
-      room(1 + 2 * Long.BYTES).put(FileHeader.CLOCK).putLong(now).putLong(now);
+      putClock();
       flush(file);
       file.force(false);
       KeyHash hash = store.keyHash();

@@ -8,10 +8,10 @@ import dev.sluice.spi.Store;
 import dev.sluice.spi.StoreException;
 import dev.sluice.spi.StoreProvider;
 import dev.sluice.spi.StoreSettings;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 
 /** Puts a shared store in front of a local one, and applies each policy's answer to an outage. */
 public final class FallbackStore implements Store {
@@ -68,7 +68,7 @@ public final class FallbackStore implements Store {
 
   private boolean countsLocally(Charge charge, StoreException failure) {
     charge.clearAnswer();
-    charge.markDecided(local.now());
+    charge.markDecided(local.wall());
     charge.markTaken(null);
     charge.storeFailed(failure);
     if (charge.policy().onFailure() == OnStoreFailure.DENY) {
@@ -77,30 +77,27 @@ public final class FallbackStore implements Store {
     return charge.policy().onFailure() == OnStoreFailure.LOCAL;
   }
 
-  @Override
-  public void refund(Charge charge) {
-    settle(charge, shared::refund);
-  }
-
-  @Override
-  public void keep(Charge charge) {
-    settle(charge, shared::keep);
-  }
-
   /** The response has gone, so a failure can only be reported. The charge stays. */
-  private static void settle(Charge charge, Consumer<Charge> call) {
+  @Override
+  public void settle(Charge charge, long cost, boolean awaited) {
     try {
-      call.accept(charge);
+      shared.settle(charge, cost, awaited);
     } catch (StoreException e) {
       charge.storeFailed(e);
     }
   }
 
+  @Override
+  public void ban(Policy policy, Key key, Duration duration) {
+    local.ban(policy, key, duration);
+    shared.ban(policy, key, duration);
+  }
+
   /** Throws if the shared store fails: whoever resets a key must know that it did not happen. */
   @Override
-  public void reset(Policy policy, Key key) {
-    local.reset(policy, key);
-    shared.reset(policy, key);
+  public boolean reset(Policy policy, Key key) {
+    boolean found = local.reset(policy, key);
+    return shared.reset(policy, key) || found;
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.sluice.spi.Guard;
 import dev.sluice.spi.Key;
 import dev.sluice.spi.Policy;
 import dev.sluice.spi.Store;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -166,19 +167,19 @@ public final class KeyGuard implements Store {
   }
 
   @Override
-  public void refund(Charge charge) {
-    store.refund(charge);
+  public void settle(Charge charge, long cost, boolean awaited) {
+    store.settle(charge, cost, awaited);
   }
 
   @Override
-  public void keep(Charge charge) {
-    store.keep(charge);
+  public void ban(Policy policy, Key key, Duration duration) {
+    store.ban(policy, key, duration);
   }
 
   @Override
-  public void reset(Policy policy, Key key) {
+  public boolean reset(Policy policy, Key key) {
     places.forgetSharedCount(policy, key);
-    store.reset(policy, key);
+    return store.reset(policy, key);
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.sluice.spi.Store;
 import dev.sluice.spi.StoreSettings;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -38,7 +39,7 @@ public final class MemoryStore implements Store {
   private static final long SWEEP_ALL_NANOS = TimeUnit.SECONDS.toNanos(30);
   private static final Key.Kind PARDON = Key.Kind.of("pardon");
 
-  private final LongSupplier clock;
+  private final StoreClock clock;
   private final KeyHash keyHash;
   private final Stripe[] stripes;
   private final Census census = new Census();
@@ -62,7 +63,7 @@ public final class MemoryStore implements Store {
 
   private MemoryStore(
       long maxBytes, int stripeCount, @Nullable LongSupplier clock, KeyHash keyHash) {
-    this.clock = clock == null ? new SystemClock() : () -> checked(clock.getAsLong());
+    this.clock = StoreClock.of(clock);
     this.keyHash = keyHash;
     this.stripes = new Stripe[stripeCount];
     Arrays.setAll(stripes, i -> new Stripe(maxBytes / stripeCount, census));
@@ -98,17 +99,10 @@ public final class MemoryStore implements Store {
     return (int) Long.highestOneBit(Math.max(1, Math.min(maxBytes / STRIPE_BYTES, MAX_STRIPES)));
   }
 
-  private static long checked(long now) {
-    if (now < 0) {
-      throw new IllegalStateException("the clock must give nanoseconds since the epoch: " + now);
-    }
-    return now;
-  }
-
   @Override
   public void charge(Charge charge) {
     Policy policy = charge.policy();
-    if (policy.limits().size() > 1 || policy.lockoutNanos() > 0) {
+    if (policy.limits().size() > 1 || policy.lockoutNanos() > 0 || charge.settledLater()) {
       chargeAll(List.of(charge));
       return;
     }
@@ -156,7 +150,7 @@ public final class MemoryStore implements Store {
       boolean allowed = true;
       for (int i = 0; i < count; i++) {
         Charge charge = charges.get(i);
-        charge.markDecided(now);
+        charge.markDecided(now, clock.wall(now));
         allowed &= !heldBack(stripeOf(hashes[i]), hashes[i], charge, now);
         Counters.check(stripeOf(hashes[i]), hashes[i], pardons[i], charge, now, false);
         allowed &= charge.allowed();
@@ -186,7 +180,7 @@ public final class MemoryStore implements Store {
   }
 
   private void take(Stripe stripe, long hash, Charge charge, long now) {
-    charge.markDecided(now);
+    charge.markDecided(now, clock.wall(now));
     Counters.take(stripe, hash, charge, now);
     if (charge.fits()) {
       charge.markTaken(this);
@@ -199,41 +193,52 @@ public final class MemoryStore implements Store {
     locked(
         keyHash.of(charge),
         (stripe, hash, now) -> {
-          charge.markDecided(now);
+          charge.markDecided(now, clock.wall(now));
           heldBack(stripe, hash, charge, now);
           Counters.check(stripe, hash, pardon, charge, now, true);
         });
   }
 
   @Override
-  public void refund(Charge charge) {
-    givingBack(
-        keyHash.of(charge), (stripe, hash, now) -> Counters.refund(stripe, hash, charge, now));
-  }
-
-  @Override
-  public void keep(Charge charge) {
+  public void settle(Charge charge, long cost, boolean awaited) {
     long pardon = pardonOf(charge);
-    locked(
-        keyHash.of(charge),
-        (stripe, hash, now) -> Counters.keep(stripe, hash, pardon, charge, now));
+    Work work =
+        (stripe, hash, now) ->
+            Counters.settle(stripe, hash, pardon, charge, cost, awaited, now, clock.wall(now));
+    if (cost < charge.cost()) {
+      givingBack(keyHash.of(charge), work);
+    } else {
+      locked(keyHash.of(charge), work);
+    }
   }
 
   @Override
-  public void reset(Policy policy, Key key) {
-    givingBack(
-        keyHash.of(policy, key.kind(), key.identity()),
-        (stripe, hash, now) -> Counters.clear(stripe, hash, policy));
-    if (policy.lockoutNanos() > 0) {
-      // Hashes cannot be searched by owner, so leave a stamp that the owner's lockouts will see.
+  public void ban(Policy policy, Key key, Duration duration) {
+    long nanos = policy.checkBan(duration);
+    Charge look = new Charge(policy, key, 0);
+    long pardon = pardonOf(look);
+    locked(
+        keyHash.of(look),
+        (stripe, hash, now) -> Counters.ban(stripe, hash, pardon, policy, nanos, now));
+  }
+
+  @Override
+  public boolean reset(Policy policy, Key key) {
+    Charge look = Charge.forUsage(policy, key);
+    look(look);
+    givingBack(keyHash.of(look), (stripe, hash, _) -> Counters.clear(stripe, hash, policy));
+    if (policy.lockoutNanos() > 0 && key.owner() == null) {
+      // Hashes cannot be searched by owner, so leave a stamp that the owner's keys will see.
       locked(
           keyHash.of(policy, PARDON, key.value()) | 1,
           (stripe, hash, now) -> {
             boolean found = stripe.seek(hash);
-            stripe.set(now + policy.lockoutNanos(), Math.max(now, stripe.time()) + 1, 0, 0);
+            long stamp = Math.max(now + policy.pardonNanos(), stripe.expiry() + 1);
+            stripe.set(stamp, 0, 0, 0);
             stripe.save(hash, found, Stripe.HOTTEST, policy, null, now);
           });
     }
+    return look.foundAny();
   }
 
   /** The stamp of the latest pardon of a charge's owner, or 0. */
@@ -246,7 +251,7 @@ public final class MemoryStore implements Store {
     Stripe stripe = stripeOf(hash);
     stripe.lock();
     try {
-      return stripe.seek(hash) ? stripe.time() : 0;
+      return stripe.seek(hash) ? stripe.expiry() : 0;
     } finally {
       stripe.unlock();
     }
@@ -266,9 +271,14 @@ public final class MemoryStore implements Store {
     return bytes.sum();
   }
 
-  /** The store's time, in nanoseconds since the epoch. */
+  /** The store's elapsed time, which never goes back. It starts at the wall clock's reading. */
   public long now() {
     return clock.getAsLong();
+  }
+
+  /** The wall clock, in nanoseconds since the epoch. */
+  public long wall() {
+    return clock.wall(now());
   }
 
   @Override
@@ -278,6 +288,10 @@ public final class MemoryStore implements Store {
 
   void onClose(Runnable action) {
     onClose = action;
+  }
+
+  StoreClock clock() {
+    return clock;
   }
 
   List<Stripe> stripes() {

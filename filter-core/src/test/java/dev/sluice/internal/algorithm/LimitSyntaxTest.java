@@ -29,7 +29,9 @@ class LimitSyntaxTest {
           10/sec BURST=20                | [10/s burst 20]
           1/1ms, 1000000000/366 days     | [1/ms, 1000000000/366d]
           7/14d, 2/Calendar_Month        | [7/2w, 2/calendar-month]
-          1/s burst 1000000000           | [1/s burst 1000000000]
+          1/s burst 1000000000000        | [1/s burst 1000000000000]
+          10/s burst=20 delay=8          | [10/s burst 20 delay 8]
+          9/calendar-month From 17       | [9/calendar-month from 17]
           """)
   void readsLimitsAsPeopleWriteThem(String text, String meant) {
     assertThat(LimitSyntax.parse(text)).hasToString(meant);
@@ -56,11 +58,15 @@ class LimitSyntaxTest {
           5/367d                    | from 1ms to 366d
           5/99999999999999999999w   | from 1ms to 366d
           5/fortnight               | one of ms, s, min
-          1000000001/s              | at most 1000000000
+          1000000000001/s            | at most 1000000000
           1/s burst 0               | burst must be from 1
-          1/s burst 1000000001      | burst must be from 1
+          1/s burst 1000000000001    | burst must be from 1
           1/calendar-day burst 2    | has no burst
-          1/calendar-year           | write calendar-minute
+          1/calendar-decade         | write calendar-minute
+          1/calendar-day from 2     | only a month
+          1/calendar-month from 32  | from 1 to 31
+          1/s delay 2               | burst 20 delay 8
+          1/s burst 2 delay 3       | from 1 to all
           """)
   void saysWhatToWriteInstead(String text, String advice) {
     assertThatIllegalArgumentException()

@@ -35,20 +35,28 @@ class MeterTest {
     return (Meter) Limit.parse(limit, algorithm, 100, ZoneOffset.UTC).get(0);
   }
 
-  private static Charge charge(Meter meter, long cost) {
+  private static Charge charge(Meter meter, long cost, long now) {
     Policy policy = new Policy("rule", List.of(meter), 0, false, OnStoreFailure.LOCAL);
-    return new Charge(policy, new Key(Key.GIVEN, ""), cost);
+    Charge charge = new Charge(policy, new Key(Key.GIVEN, ""), cost);
+    charge.markDecided(now);
+    return charge;
+  }
+
+  private static boolean refund(Meter meter, State state, long now, long cost, long takenAt) {
+    return meter.refund(state, now, now, charge(meter, cost, takenAt), cost);
   }
 
   private Charge take(Meter meter, long now, long cost) {
-    Charge charge = charge(meter, cost);
-    assertThat(meter.decide(state, now, charge, true)).as("room").isEqualTo(charge.fits());
+    Charge charge = charge(meter, cost, now);
+    assertThat(meter.decide(state, now, charge, Meter.Mode.TAKE) >= cost)
+        .as("room")
+        .isEqualTo(charge.fits());
     return charge;
   }
 
   private long remaining(Meter meter, long now) {
-    Charge charge = charge(meter, 1);
-    meter.decide(state.copy(), now, charge, false);
+    Charge charge = charge(meter, 1, now);
+    meter.decide(state.copy(), now, charge, Meter.Mode.CHECK);
     return charge.remaining();
   }
 
@@ -91,9 +99,9 @@ class MeterTest {
     Meter meter = meter(limit);
     take(meter, START, 2);
     take(meter, START, 1);
-    assertThat(meter.refund(state, START, 2, START)).isTrue();
+    assertThat(refund(meter, state, START, 2, START)).isTrue();
     assertThat(remaining(meter, START)).isEqualTo(4);
-    assertThat(meter.refund(state, START, 1, START)).isTrue();
+    assertThat(refund(meter, state, START, 1, START)).isTrue();
     assertThat(state.expiry()).isLessThanOrEqualTo(START);
   }
 
@@ -103,23 +111,23 @@ class MeterTest {
     Meter meter = meter(limit);
     take(meter, START, 5);
     long recovery = START + 60 * SECOND;
-    assertThat(meter.refund(state.copy(), recovery - 1, 5, START)).isTrue();
-    assertThat(meter.refund(state, recovery, 5, START)).isFalse();
+    assertThat(refund(meter, state.copy(), recovery - 1, 5, START)).isTrue();
+    assertThat(refund(meter, state, recovery, 5, START)).isFalse();
   }
 
   @Test
-  void aRefundOfMoreThanABucketHoldsEmptiesIt() {
+  void aBucketRefundsOnlyWhatHasNotDrained() {
     Meter bucket = meter("1/s burst 5");
     take(bucket, START, 4);
     take(bucket, START + 3 * SECOND, 1);
-    bucket.refund(state, START + 3 * SECOND, 4, START);
-    assertThat(remaining(bucket, START + 3 * SECOND)).isEqualTo(5);
+    refund(bucket, state, START + 3 * SECOND, 4, START);
+    assertThat(remaining(bucket, START + 3 * SECOND)).isEqualTo(4);
   }
 
   @Test
   void aRefundUnderASlowerPlanDoesNotPutOffRecovery() {
     take(meter("10/s burst 10"), START, 10);
-    meter("1/s burst 10").refund(state, START, 1, START);
+    refund(meter("1/s burst 10"), state, START, 1, START);
     assertThat(state.expiry()).isEqualTo(START + SECOND);
   }
 
@@ -128,7 +136,7 @@ class MeterTest {
     Meter window = meter("1000/100s");
     take(window, START, 1);
     take(window, START + SECOND / 2, 1);
-    assertThat(window.refund(state, START + 100 * SECOND, 1, START)).isFalse();
+    assertThat(refund(window, state, START + 100 * SECOND, 1, START)).isFalse();
   }
 
   @Test
@@ -136,9 +144,9 @@ class MeterTest {
     Meter window = meter("5/min");
     take(window, START, 1);
     take(window, START + SECOND, 1);
-    assertThat(window.refund(state, START + SECOND, 1, START)).isTrue();
+    assertThat(refund(window, state, START + SECOND, 1, START)).isTrue();
     assertThat(state.ring()).isNull();
-    assertThat(window.refund(state, START + SECOND, 1, START)).isFalse();
+    assertThat(refund(window, state, START + SECOND, 1, START)).isFalse();
   }
 
   @ParameterizedTest

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class QuotaTest {
   private static Quota quota(CalendarUnit unit, String zone) {
-    return new Quota(new Rate(1, unit.usualNanos(), unit, null), unit, ZoneId.of(zone));
+    return new Quota(new Rate(1, unit.usualNanos(), unit, null, null, 1), unit, ZoneId.of(zone));
   }
 
   private static long nanos(String time) {
@@ -29,6 +29,7 @@ class QuotaTest {
     "DAY, America/Sao_Paulo, 2018-11-04T12:00-02:00, 2018-11-04T01:00-02:00, 2018-11-05T00:00-02:00",
     "WEEK, UTC, 2027-01-03T23:59Z, 2026-12-28T00:00Z, 2027-01-04T00:00Z",
     "MONTH, America/New_York, 2028-02-29T23:00-05:00, 2028-02-01T00:00-05:00, 2028-03-01T00:00-05:00",
+    "YEAR, Asia/Tokyo, 2027-12-31T15:00Z, 2028-01-01T00:00+09:00, 2029-01-01T00:00+09:00",
     "MINUTE, UTC, 2027-01-01T00:01Z, 2027-01-01T00:01Z, 2027-01-01T00:02Z"
   })
   void aPeriodFollowsTheZonesCalendar(

@@ -35,7 +35,7 @@ class FallbackStoreTest {
     assertThat(left(local, LOCAL)).isEqualTo(2);
     first.refund();
     assertThat(left(store, LOCAL)).isEqualTo(1);
-    charged(LOCAL);
+    charged(LOCAL).keep();
     second.keep();
     assertThat(looked(store, LOCAL).retryAfter()).isEqualTo(Duration.ofHours(1));
     assertThat(failedRules).isEmpty();
@@ -144,18 +144,18 @@ class FallbackStoreTest {
     }
 
     @Override
-    public void refund(Charge charge) {
-      reach().refund(charge);
+    public void settle(Charge charge, long cost, boolean awaited) {
+      reach().settle(charge, cost, awaited);
     }
 
     @Override
-    public void keep(Charge charge) {
-      reach().keep(charge);
+    public void ban(Policy policy, Key key, Duration duration) {
+      reach().ban(policy, key, duration);
     }
 
     @Override
-    public void reset(Policy policy, Key key) {
-      reach().reset(policy, key);
+    public boolean reset(Policy policy, Key key) {
+      return reach().reset(policy, key);
     }
 
     @Override

@@ -15,9 +15,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.logging.Logger;
 import java.util.stream.IntStream;
@@ -61,6 +63,22 @@ class FileStoreTest {
   private void restart(long maxBytes) {
     store.close();
     open(maxBytes);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {-30, 30})
+  void aWaitGoesOnAfterAStepOfTheClockAndARestart(long days) {
+    Policy hourly = limit("1/h").build();
+    store.now();
+    now.addAndGet(TimeUnit.DAYS.toNanos(days));
+    store.now();
+    now.addAndGet(TimeUnit.DAYS.toNanos(-5));
+    store.charge(Policies.charge(hourly, "A"));
+    restart(MB);
+    now.addAndGet(TimeUnit.MINUTES.toNanos(20));
+    Charge refused = Policies.charge(hourly, "A");
+    store.charge(refused);
+    assertThat(refused.retryAfter()).isEqualTo(Duration.ofMinutes(40));
   }
 
   private Path counts() {

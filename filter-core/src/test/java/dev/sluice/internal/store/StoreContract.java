@@ -10,125 +10,23 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.Algorithm;
-import dev.sluice.OnStoreFailure;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Key;
-import dev.sluice.spi.Limit;
 import dev.sluice.spi.Policy;
-import dev.sluice.spi.Store;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongSupplier;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What every store must do. Times are whole microseconds, on a clock that only the test moves. */
-public abstract class StoreContract {
-  public static final Instant START = Instant.parse("2031-01-15T10:00:00Z");
-
-  private static final Key ALICE = user("alice");
-  private static final Key BOB = user("bob");
-  private static final Key EVERYONE = new Key(Key.GLOBAL, "");
-
-  private final AtomicLong clock = new AtomicLong();
-  private Store store;
-
-  /** Opens an empty store that runs on this clock. */
-  protected abstract Store open(LongSupplier clock);
-
-  @BeforeEach
-  protected final void openStore() {
-    at(0);
-    store = open(clock::get);
-  }
-
-  @AfterEach
-  protected final void closeStore() {
-    store.close();
-  }
-
-  /** Builds a policy, with defaults for all but its limits. */
-  public static final class Spec {
-    private final String limits;
-    private String name = "rule";
-    private Algorithm algorithm;
-    private int slices = Limit.DEFAULT_SLICES;
-    private ZoneId zone = ZoneOffset.UTC;
-    private Duration lockout = Duration.ZERO;
-    private boolean dryRun;
-
-    private Spec(String limits) {
-      this.limits = limits;
-    }
-
-    public Spec named(String name) {
-      this.name = name;
-      return this;
-    }
-
-    public Spec algorithm(Algorithm algorithm) {
-      this.algorithm = algorithm;
-      return this;
-    }
-
-    public Spec slices(int slices) {
-      this.slices = slices;
-      return this;
-    }
-
-    public Spec zone(String zone) {
-      this.zone = ZoneId.of(zone);
-      return this;
-    }
-
-    public Spec lockout(Duration lockout) {
-      this.lockout = lockout;
-      return this;
-    }
-
-    public Spec dryRun(boolean dryRun) {
-      this.dryRun = dryRun;
-      return this;
-    }
-
-    public Policy build() {
-      List<Limit> meters = Limit.parse(limits, algorithm, slices, zone);
-      return new Policy(name, meters, lockout.toNanos(), dryRun, OnStoreFailure.DENY);
-    }
-  }
-
-  public static Spec limit(String limits) {
-    return new Spec(limits);
-  }
-
-  public static Key user(String name) {
-    return new Key(Key.USER, name);
-  }
-
-  public static long nanos(Instant time) {
-    return ChronoUnit.NANOS.between(Instant.EPOCH, time);
-  }
-
+/** What every store must do. The classes that it extends hold the rest of the contract. */
+public abstract class StoreContract extends SettlementContract {
   @Test
   void tokenBucketAdmitsItsBurstAndThenWhatIsRefilled() {
     Policy policy = limit("1/s burst 10").build();
@@ -305,16 +203,6 @@ public abstract class StoreContract {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"2/min", "2/min burst 2", "2/calendar-minute"})
-  void clockThatStepsBackGivesNothingBack(String limit) {
-    Policy policy = limit(limit).build();
-    hitsAt(policy, 0, -100);
-    assertThat(charge(policy).allowed()).isFalse();
-    at(1);
-    assertThat(charge(policy).allowed()).isFalse();
-  }
-
-  @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void requestThatOneRuleRefusesIsChargedByNone(boolean globalFirst) {
     Policy global = limit("10/min").named("global").build();
@@ -463,81 +351,6 @@ public abstract class StoreContract {
   }
 
   @Test
-  void lockoutStartsAtTheFirstRefusalAndIsNotExtended() {
-    Policy policy = limit("3/min").lockout(ofMinutes(15)).build();
-    assertThat(verdicts(policy, 3)).isEqualTo("AAA");
-    assertThat(charge(policy).retryAfter()).isEqualTo(ofMinutes(15));
-    at(120);
-    assertThat(charge(policy).retryAfter()).isEqualTo(ofMinutes(13));
-    assertThat(charge(policy, BOB, 1).allowed()).isTrue();
-    at(901);
-    assertThat(charge(policy).allowed()).isTrue();
-  }
-
-  @Test
-  void endOfLockoutClearsTheUsage() {
-    Policy policy = limit("2/d").lockout(ofMinutes(1)).build();
-    assertThat(verdicts(policy, 3)).isEqualTo("AAD");
-    at(60);
-    assertThat(verdicts(policy, 3)).isEqualTo("AAD");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"2/s, 3/h", "2/s, 3/calendar-month", "2/2h, 1/h burst 3"})
-  void trippingShortLimitRenewsNoLongerOne(String limits) {
-    Policy policy = limit(limits).lockout(ofMinutes(1)).build();
-    assertThat(verdicts(policy, 3)).isEqualTo("AAD");
-    assertThat(charge(policy, ALICE, 2).retryAfter()).isGreaterThan(ofMinutes(59));
-    at(60);
-    assertThat(verdicts(policy, 2)).isEqualTo("AD");
-    at(120);
-    assertThat(charge(policy).allowed()).isFalse();
-  }
-
-  @Test
-  void endOfLockoutRenewsNoQuota() {
-    Policy policy = limit("2/calendar-day").lockout(ofMinutes(1)).build();
-    assertThat(verdicts(policy, 2)).isEqualTo("AA");
-    assertThat(charge(policy).retryAfter()).isEqualTo(Duration.ofHours(14));
-    at(60);
-    assertThat(charge(policy).allowed()).isFalse();
-    at(14 * 3_600);
-    assertThat(verdicts(policy, 3)).isEqualTo("AAD");
-  }
-
-  @Test
-  void onlyTheRulesOwnRefusalOfPossibleCostLocksOut() {
-    Policy policy = limit("1/min").lockout(ofMinutes(15)).build();
-    Policy other = limit("1/min").named("other").build();
-    assertThat(charge(policy, ALICE, 2).canEverPass()).isFalse();
-    assertThat(stage(new Charge(policy, ALICE, 1), new Charge(other, BOB, 2))).isFalse();
-    assertThat(charge(policy).allowed()).isTrue();
-    assertThat(look(policy, ALICE).retryAfter()).isEqualTo(ofMinutes(1));
-    assertThat(stage(new Charge(other, BOB, 2), new Charge(policy, ALICE, 1))).isFalse();
-    assertThat(look(policy, ALICE).retryAfter()).isEqualTo(ofMinutes(15));
-  }
-
-  @Test
-  void chargeThatIsSettledLaterLocksOutWhenKeptWithNothingLeft() {
-    Policy policy = limit("2/min").lockout(ofMinutes(15)).build();
-    attempt(policy).keep();
-    Charge last = attempt(policy);
-    assertThat(attempt(policy).retryAfter()).isEqualTo(ofMinutes(1));
-    last.keep();
-    assertThat(attempt(policy).retryAfter()).isEqualTo(ofMinutes(15));
-  }
-
-  @Test
-  void refundLiftsLockoutThatItsChargeHelpedToCause() {
-    Policy policy = limit("2/min").lockout(ofMinutes(15)).build();
-    Charge good = attempt(policy);
-    attempt(policy).keep();
-    assertThat(look(policy, ALICE).retryAfter()).isEqualTo(ofMinutes(15));
-    good.refund();
-    assertThat(attempt(policy).allowed()).isTrue();
-  }
-
-  @Test
   void lookTakesNothing() {
     Policy policy = limit("2/min").build();
     charge(policy);
@@ -545,37 +358,6 @@ public abstract class StoreContract {
       Charge look = look(policy, ALICE);
       assertThat(look.remaining()).isEqualTo(1);
       assertThat(look.taken()).isFalse();
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(ints = {0, 15})
-  void resetClearsOneKeysUsageAndLockout(int lockoutMinutes) {
-    Policy policy = limit("2/min, 2/calendar-day").lockout(ofMinutes(lockoutMinutes)).build();
-    charge(policy, BOB, 2);
-    assertThat(verdicts(policy, 3)).isEqualTo("AAD");
-    store.reset(policy, ALICE);
-    assertThat(verdicts(policy, 3)).isEqualTo("AAD");
-    assertThat(charge(policy, BOB, 1).allowed()).isFalse();
-  }
-
-  @Test
-  void resetOfOwnerLiftsTheLockoutsOfItsKeysOnce() {
-    Policy policy = limit("1/h").lockout(ofMinutes(15)).build();
-    Key.Kind kind = Key.Kind.of("user + ip");
-    List<Key> keys =
-        List.of(
-            new Key(kind, "alice 192.0.2.1", "alice"),
-            new Key(kind, "alice 192.0.2.2", "alice"),
-            new Key(kind, "bob 192.0.2.1", "bob"));
-    Supplier<List<Boolean>> round =
-        () -> keys.stream().map(key -> charge(policy, key, 1).allowed()).toList();
-    assertThat(round.get()).containsOnly(true);
-    for (int pardons = 0; pardons < 2; pardons++) {
-      assertThat(round.get()).containsOnly(false);
-      assertThat(round.get()).containsOnly(false);
-      store.reset(policy, ALICE);
-      assertThat(round.get()).containsExactly(true, true, false);
     }
   }
 
@@ -594,86 +376,5 @@ public abstract class StoreContract {
       }
     }
     assertThat(look(address, BOB).remaining()).isEqualTo(100 - texts.size());
-  }
-
-  /** Runs so many requests, up to 50 at a time, and counts those that pass. */
-  public static long passesInParallel(int requests, Predicate<Integer> request) throws Exception {
-    ExecutorService pool = Executors.newFixedThreadPool(Math.min(requests, 50));
-    try {
-      CountDownLatch go = new CountDownLatch(1);
-      List<Future<Boolean>> results = new ArrayList<>();
-      for (int i = 0; i < requests; i++) {
-        int index = i;
-        results.add(pool.submit(() -> go.await(1, TimeUnit.MINUTES) && request.test(index)));
-      }
-      go.countDown();
-      long passes = 0;
-      for (Future<Boolean> result : results) {
-        passes += result.get() ? 1 : 0;
-      }
-      return passes;
-    } finally {
-      pool.shutdownNow();
-    }
-  }
-
-  private void at(double seconds) {
-    clock.set(nanos(START) + Math.round(seconds * 1e6) * 1_000);
-  }
-
-  private boolean stage(Charge... charges) {
-    store.charge(List.of(charges));
-    return Stream.of(charges).allMatch(Charge::allowed);
-  }
-
-  private Charge charge(Policy policy) {
-    return charge(policy, ALICE, 1);
-  }
-
-  private Charge charge(Policy policy, Key key, long cost) {
-    Charge charge = new Charge(policy, key, cost);
-    store.charge(charge);
-    return charge;
-  }
-
-  private Charge attempt(Policy policy) {
-    Charge charge = new Charge(policy, ALICE, 1);
-    charge.settleLater();
-    store.charge(charge);
-    return charge;
-  }
-
-  private Charge look(Policy policy, Key key) {
-    Charge charge = new Charge(policy, key, 1);
-    store.look(charge);
-    return charge;
-  }
-
-  private List<Charge> hitsAt(Policy policy, double... seconds) {
-    List<Charge> hits = new ArrayList<>();
-    for (double second : seconds) {
-      at(second);
-      hits.add(charge(policy));
-    }
-    assertThat(hits).allMatch(Charge::allowed);
-    return hits;
-  }
-
-  private String verdicts(Policy policy, int requests) {
-    return verdicts(policy, requests, Duration.ZERO);
-  }
-
-  /** A for each request that is allowed, D for each that is denied. */
-  private String verdicts(Policy policy, int requests, Duration apart) {
-    StringBuilder verdicts = new StringBuilder();
-    for (int i = 0; i < requests; i++) {
-      verdicts.append(charge(policy).allowed() ? 'A' : 'D');
-      clock.addAndGet(apart.toNanos());
-    }
-    return verdicts.toString();
-  }
-
-  private static long passes(String verdicts) {
-    return verdicts.chars().filter(verdict -> verdict == 'A').count();
   }
 }
