@@ -305,6 +305,11 @@ public final class RateLimitConfig {
       return set("headers", styles.length == 0 ? "none" : list(styles));
     }
 
+    /** Caps the new keys that one public address may bring at a time; 0 lifts the cap. */
+    public Rule keysPerAddress(int keys) {
+      return set("keys-per-address", keys == 0 ? "unlimited" : "" + keys);
+    }
+
     /** Makes the rule count, but refuse nothing. */
     public Rule dryRun(boolean dryRun) {
       return set("mode", dryRun ? "dry-run" : "enforce");

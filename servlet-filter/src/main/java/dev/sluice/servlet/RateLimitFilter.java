@@ -79,7 +79,9 @@ public class RateLimitFilter implements Filter {
   @Override
   public void init(FilterConfig filterConfig) throws ServletException {
     checkMapped(filterConfig);
-    engine = WebApp.start(filterConfig, config);
+    Engine started = WebApp.start(filterConfig, config);
+    engine = started;
+    HandshakeFilter.enlist(filterConfig, started);
   }
 
   /** A filter with no mapping would start, and limit nothing. */

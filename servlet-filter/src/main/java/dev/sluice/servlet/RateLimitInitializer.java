@@ -29,10 +29,19 @@ public final class RateLimitInitializer implements ServletContainerInitializer {
   @Override
   public void onStartup(@Nullable Set<Class<?>> classes, ServletContext context)
       throws ServletException {
-    if (hasFile(context) && !declaresFilter(context)) {
+    if (declaresFilter(context)) {
+      if (HandshakeFilter.isNeeded(context)) {
+        add(context, "sluice-handshakes", new HandshakeFilter(context))
+            .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
+      }
+    } else if (hasFile(context)) {
       AtomicReference<@Nullable Engine> engine = new AtomicReference<>();
-      register(context, "sluice", new AutomaticFilter(Stage.BEFORE_AUTH, engine), false);
-      register(context, "sluice-after-auth", new AutomaticFilter(Stage.AFTER_AUTH, engine), true);
+      add(context, "sluice", new AutomaticFilter(Stage.BEFORE_AUTH, engine))
+          .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
+      // Filters mapped by servlet name run after all that are mapped by URL, whenever those were
+      // added. Jetty overlooks * unless some mapping has a real name, whether or not it is in use.
+      add(context, "sluice-after-auth", new AutomaticFilter(Stage.AFTER_AUTH, engine))
+          .addMappingForServletNames(EnumSet.of(DispatcherType.REQUEST), true, "*", "sluice");
     }
   }
 
@@ -47,7 +56,7 @@ public final class RateLimitInitializer implements ServletContainerInitializer {
     }
   }
 
-  private static void register(ServletContext context, String name, Filter filter, boolean last)
+  private static FilterRegistration add(ServletContext context, String name, Filter filter)
       throws ServletException {
     FilterRegistration.Dynamic registration = context.addFilter(name, filter);
     if (registration == null) {
@@ -57,7 +66,7 @@ public final class RateLimitInitializer implements ServletContainerInitializer {
               + "; rename the application's filter, or declare RateLimitFilter");
     }
     registration.setAsyncSupported(true);
-    registration.addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), last, "/*");
+    return registration;
   }
 
   static boolean declaresFilter(ServletContext context) {

@@ -66,7 +66,9 @@ final class RuleReader {
     Optional<Rule.Counting> counting =
         plans(section).map(plans -> new Rule.Counting(keys, plans, costs, refunded));
     counting.ifPresent(it -> checkUse(section, it));
-    return counting.map(it -> new Rule(section.rule, scope, it, headers, refusal));
+    return counting.map(it ->
+        new Rule(
+            section.rule, scope, it, section.get(Settings.KEYS_PER_ADDRESS), headers, refusal));
   }
 
   /// Reads one plan's limits. It is empty for `unlimited`.

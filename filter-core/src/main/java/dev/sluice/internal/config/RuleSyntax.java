@@ -54,6 +54,17 @@ final class RuleSyntax {
         .collect(Collectors.toSet());
   }
 
+  /** 0 stands for no limit. */
+  static int keysPerAddress(String text) {
+    if (text.equalsIgnoreCase("unlimited")) {
+      return 0;
+    }
+    if (!text.matches("[1-9][0-9]{0,4}")) {
+      throw new IllegalArgumentException("write a whole number from 1 to 99999, or unlimited");
+    }
+    return Integer.parseInt(text);
+  }
+
   static long lockout(String text) {
     return text.isEmpty() || text.equalsIgnoreCase("none") ? 0 : Durations.parseNanos(text);
   }

@@ -106,6 +106,13 @@ public final class Settings {
           "local",
           Words.oneOf(OnStoreFailure.class),
           "While Redis is away: local, allow or deny");
+  static final SettingSpec<Integer> KEYS_PER_ADDRESS =
+      add(
+          "keys-per-address",
+          INHERITED,
+          "100",
+          RuleSyntax::keysPerAddress,
+          "New keys that one public address may bring at a time");
   static final SettingSpec<Integer> REFUSAL_STATUS =
       add("refusal.status", INHERITED, "429", number(400, 599), "A refusal's status");
   static final SettingSpec<String> REFUSAL_BODY =

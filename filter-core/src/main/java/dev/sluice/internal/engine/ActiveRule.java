@@ -1,6 +1,7 @@
 package dev.sluice.internal.engine;
 
 import dev.sluice.HeaderStyle;
+import dev.sluice.internal.monitor.Log;
 import dev.sluice.internal.monitor.Monitor;
 import dev.sluice.internal.monitor.Tally;
 import dev.sluice.internal.rule.ClientRequest;
@@ -33,6 +34,7 @@ final class ActiveRule {
   final boolean showsIetf;
 
   private final PathIndex<PathPattern> excluded = new PathIndex<>();
+  private final PathIndex<PathPattern> excludedFiles = new PathIndex<>();
   private final Consumer<StoreException> onStoreFailure;
 
   ActiveRule(Rulebook rulebook, Rule rule, Store store) {
@@ -48,7 +50,9 @@ final class ActiveRule {
     this.showsXRateLimit = rule.headers().contains(HeaderStyle.X_RATELIMIT);
     this.showsIetf = rule.headers().contains(HeaderStyle.IETF_10);
     this.onStoreFailure = failure -> monitor.storeFailed(rule.name(), failure);
-    rule.scope().exclude().forEach(pattern -> excluded.put(pattern, pattern));
+    for (PathPattern pattern : rule.scope().exclude()) {
+      (pattern.extension() == null ? excluded : excludedFiles).put(pattern, pattern);
+    }
   }
 
   /// Why a request that reached the rule, by its path or an annotation, is not subject to it; or
@@ -62,30 +66,47 @@ final class ActiveRule {
     return request.isSurelyIn(rule.scope().exempt()) ? "the client is exempt" : null;
   }
 
+  /// Whether the rule leaves this request alone if it really is for a file.
+  boolean excludesAsFile(ClientRequest request) {
+    return !excludedFiles.find(request).isEmpty()
+        && (request.method().equals("GET") || request.method().equals("HEAD"));
+  }
+
   /// What a request must pay, or null if its plan is unlimited.
   @Nullable RuleCharge chargeFor(ClientRequest request) {
     Rule.Counting counting = rule.counting();
     Policy policy = counting.plans().of(request);
-    return policy == null
-        ? null
-        : charge(policy, counting.keys().of(request, name), counting.costs().of(request, name));
+    if (policy == null) {
+      return null;
+    }
+    Key key = counting.keys().of(request, name);
+    RuleCharge each = charge(policy, key, counting.costs().of(request, name));
+    if (rule.keysPerAddress() > 0 && counting.keys().isInventable(key.kind())) {
+      each.charge().guard(rule.keysPerAddress(), request::publicClient);
+    }
+    return each;
   }
 
   RuleCharge charge(Policy policy, Key key, long cost) {
     return new RuleCharge(this, new Charge(policy, key, cost, onStoreFailure));
   }
 
-  /// Warns, once, if none of the first requests had the rule's key.
+  /// Warns if an address had to stand in for a key, or if none of the first requests had a key.
   void watchKey(Charge charge) {
     Keys keys = rule.counting().keys();
-    if (tally.isWatchingKeys() && tally.isKeyNeverThere(keys.isComplete(charge.key().kind()))) {
-      rulebook
-          .engine
-          .monitor
-          .log()
-          .warn(
-              "rule %s found no %s in its first 1,000 requests, and counted them by address; check its name, and that the filter runs after whatever sets it"
-                  .formatted(name, keys));
+    Log log = rulebook.engine.monitor.log();
+    if (charge.addressStoodIn()) {
+      if (!log.hasWarnedOf(name)) {
+        log.warnOnce(
+            name,
+            "rule %s counts further new keys from %s by that address, which has brought %s; if it is a gateway for many, raise keys-per-address"
+                .formatted(name, charge.client(), rule.keysPerAddress()));
+      }
+    } else if (tally.isWatchingKeys()
+        && tally.isKeyNeverThere(keys.isComplete(charge.key().kind()))) {
+      log.warn(
+          "rule %s found no %s in its first 1,000 requests, and counted them by address; check its name, and that the filter runs after whatever sets it"
+              .formatted(name, keys));
     }
   }
 

@@ -34,6 +34,12 @@ final class Explanation {
     List<String> lines = new ArrayList<>(List.of("client " + request.clientAddress()));
     for (ActiveRule rule : rulebook.reachedBy(request, List.of())) {
       String skipped = rule.reasonToSkip(request);
+      if (skipped == null
+          && rule.excludesAsFile(request)
+          && new FileRequest(rulebook.engine.store.local, request.client().key(), request.path())
+              .isTrusted()) {
+        skipped = "the path is excluded, if it is answered with such a file";
+      }
       lines.add(skipped != null ? rule.name + ": " + skipped : line(rule, request));
     }
     return String.join("\n", lines) + (lines.size() == 1 ? "\nno rule matches" : "");

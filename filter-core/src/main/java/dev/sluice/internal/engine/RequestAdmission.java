@@ -1,6 +1,7 @@
 package dev.sluice.internal.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.Decision;
 import dev.sluice.Refusal;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class RequestAdmission implements Admission {
   private static final Verdict PROCEED = new Verdict.Proceed();
 
+  private final ServerResponse response;
   private final LimitHeaders headers;
   // The rulebooks of the other engines that it has met: a reload must not come between stages.
   private List<Rulebook> met = List.of();
@@ -41,6 +43,7 @@ final class RequestAdmission implements Admission {
   private @Nullable ChargedRules charged;
   private List<RuleCharge> lastStage = List.of();
   private @Nullable List<RuleCharge> unsettled;
+  private @Nullable FileRequest file;
   private int unfinished = 1;
   private boolean refused;
   private boolean clientLeft;
@@ -48,6 +51,7 @@ final class RequestAdmission implements Admission {
   private RequestAdmission(Rulebook rulebook, ServerRequest request, ServerResponse response) {
     this.rulebook = rulebook;
     this.request = rulebook.view(request);
+    this.response = response;
     this.headers = new LimitHeaders(response);
   }
 
@@ -86,6 +90,9 @@ final class RequestAdmission implements Admission {
     ClientRequest view = request;
     view.warnOfForgottenProxy();
     RuleCharge deciding = put(charges, view, () -> view.client().key());
+    for (int i = 0; i < charges.size(); i++) {
+      charges.get(i).rule().watchKey(charges.get(i).charge());
+    }
     if (deciding == null) {
       return PROCEED;
     }
@@ -106,10 +113,13 @@ final class RequestAdmission implements Admission {
       boolean due =
           (stage == Stage.AFTER_AUTH || !rule.needsApplication)
               && (charged == null || !charged.has(rule));
-      RuleCharge each = due && rule.reasonToSkip(request) == null ? rule.chargeFor(request) : null;
+      if (!due || rule.reasonToSkip(request) != null) {
+        continue;
+      }
+      boolean asFile = rule.excludesAsFile(request);
+      RuleCharge each = asFile && file().isTrusted() ? null : rule.chargeFor(request);
       if (each != null) {
-        rule.watchKey(each.charge());
-        if (rule.hasRefunds) {
+        if (rule.hasRefunds || asFile) {
           each.charge().settleLater();
         }
         charges.add(each);
@@ -117,6 +127,13 @@ final class RequestAdmission implements Admission {
     }
     lastStage = charges;
     return charges;
+  }
+
+  private FileRequest file() {
+    if (file == null) {
+      file = new FileRequest(rulebook.engine.store.local, request.client().key(), request.path());
+    }
+    return file;
   }
 
   private @Nullable RuleCharge put(
@@ -152,16 +169,23 @@ final class RequestAdmission implements Admission {
   public synchronized void finish(Outcome outcome) {
     clientLeft |= outcome.equals(Outcome.CLIENT_LEFT);
     headers.restore();
-    if (--unfinished == 0 && unsettled != null) {
-      List<RuleCharge> charges = unsettled;
-      unsettled = null;
-      charges.forEach(each -> each.settle(clientLeft ? Outcome.CLIENT_LEFT : outcome));
+    if (--unfinished == 0 && awaitsOutcome()) {
+      settle(clientLeft ? Outcome.CLIENT_LEFT : outcome);
     }
+  }
+
+  private void settle(Outcome outcome) {
+    boolean wasFile = file != null && !refused && file.judge(outcome, response);
+    for (RuleCharge each : requireNonNullElse(unsettled, List.<RuleCharge>of())) {
+      each.settle(outcome, wasFile && each.rule().excludesAsFile(request));
+    }
+    unsettled = null;
+    file = null;
   }
 
   @Override
   public boolean awaitsOutcome() {
-    return unsettled != null;
+    return unsettled != null || file != null;
   }
 
   @Override

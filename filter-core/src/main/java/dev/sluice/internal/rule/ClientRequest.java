@@ -7,6 +7,7 @@ import dev.sluice.internal.monitor.Log;
 import dev.sluice.internal.net.AddressSet;
 import dev.sluice.internal.net.Client;
 import dev.sluice.internal.net.Proxies;
+import dev.sluice.spi.Key;
 import dev.sluice.spi.ServerRequest;
 import java.util.Collections;
 import java.util.List;
@@ -124,14 +125,19 @@ public final class ClientRequest implements Request {
     return client;
   }
 
+  /// The client's key, unless it is private and so likely a gateway for many.
+  public @Nullable Key publicClient() {
+    return client().isPrivate() ? null : client().key();
+  }
+
   /// Warns, once, if a rule has counted by an address that looks like a proxy's.
   public void warnOfForgottenProxy() {
     if (client != null
         && client.isUntrustedPrivatePeer()
-        && !log.hasWarnedOf("proxy")
+        && !log.hasWarnedOf("forgotten proxy")
         && proxies.namesAnother(client, server)) {
       log.warnOnce(
-          "proxy",
+          "forgotten proxy",
           client.address()
               + " sends forwarding headers but is not in trusted-proxies, so all its clients share one allowance; if it is your proxy, add it");
     }

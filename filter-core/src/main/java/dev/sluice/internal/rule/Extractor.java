@@ -38,12 +38,14 @@ public final class Extractor {
   // Whatever, besides the kind, decides what is read.
   private final Object detail;
   private final Reader reader;
+  private final boolean holdsCredentials;
 
   private Extractor(String kind, Origin origin, Object detail, Reader reader) {
     this.kind = Key.Kind.of(kind);
     this.origin = origin;
     this.detail = detail;
     this.reader = reader;
+    this.holdsCredentials = kind.startsWith("header:") && Credentials.isHeader(kind.substring(7));
   }
 
   private static Extractor of(String kind, Origin origin, Reader reader) {
@@ -132,12 +134,17 @@ public final class Extractor {
   @Nullable String read(ClientRequest request, String rule, String consequence) {
     try {
       Object value = reader.read(request);
-      String text = value == null ? "" : textOf(value).strip();
+      String text = value == null ? "" : canonical(textOf(value));
       return text.isEmpty() ? null : text;
     } catch (RuntimeException e) {
       request.log().recurring("rule " + rule + " " + consequence, e);
       return null;
     }
+  }
+
+  /// The one spelling of a value.
+  String canonical(String value) {
+    return holdsCredentials ? Credentials.canonical(value.strip()) : value.strip();
   }
 
   private static String textOf(Object value) {

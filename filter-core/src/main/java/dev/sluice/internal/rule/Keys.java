@@ -46,6 +46,17 @@ public record Keys(List<Extractor> parts, boolean combined) {
     return combined ? kind.equals(COMBINED) : parts.stream().anyMatch(p -> p.kind().equals(kind));
   }
 
+  /// Whether the client chose a key of this kind, and so could invent another.
+  public boolean isInventable(Key.Kind kind) {
+    for (int i = 0; i < parts.size(); i++) {
+      Extractor part = parts.get(i);
+      if (part.origin() == Extractor.Origin.CLIENT && (combined || part.kind().id() == kind.id())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /// The keys that plain values may mean: first the one to charge, then the rule's other kinds.
   ///
   /// @throws IllegalArgumentException if there is no value and the rule needs one
@@ -61,7 +72,10 @@ public record Keys(List<Extractor> parts, boolean combined) {
     Set<Key> keys = new LinkedHashSet<>();
     for (Extractor part : combined ? parts.subList(0, 1) : parts) {
       if (part != Extractor.ADDRESS) {
-        keys.add(new Key(part.kind(), part == Extractor.GLOBAL ? Extractor.EVERYONE : value));
+        keys.add(
+            new Key(
+                part.kind(),
+                part == Extractor.GLOBAL ? Extractor.EVERYONE : part.canonical(value)));
       } else if (address == null) {
         // The application's own text under an address rule must not be shown as an address is.
         keys.add(new Key(Key.GIVEN, value));
@@ -80,7 +94,7 @@ public record Keys(List<Extractor> parts, boolean combined) {
     long absent = 0;
     for (int i = 0; i < values.size(); i++) {
       Extractor part = combined && i < parts.size() ? parts.get(i) : null;
-      String value = values.get(i).strip();
+      String value = part == null ? values.get(i).strip() : part.canonical(values.get(i));
       Key network = proxies.keyOf(value);
       String grouped = network == null ? value : network.value();
       boolean address = !combined || part == Extractor.ADDRESS;

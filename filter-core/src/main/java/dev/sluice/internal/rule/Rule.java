@@ -9,8 +9,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /// One named limit on some requests. Settings, builder calls and annotations all make this record.
+///
+/// @param keysPerAddress the new keys that one public address may bring at a time; 0 for any number
 public record Rule(
-    String name, Scope scope, Counting counting, Set<HeaderStyle> headers, RefusalFormat refusal) {
+    String name,
+    Scope scope,
+    Counting counting,
+    int keysPerAddress,
+    Set<HeaderStyle> headers,
+    RefusalFormat refusal) {
   /// The requests that a rule applies to.
   ///
   /// @param paths none if only annotations and code reach the rule
