@@ -3,6 +3,7 @@ package dev.sluice;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.algorithm.Durations;
+import dev.sluice.spi.StoreProvider;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ public final class RateLimitConfig {
   private final List<RateLimitListener> listeners;
   private final @Nullable RefusalWriter refusalWriter;
   private final @Nullable LongSupplier clock;
+  private final @Nullable StoreProvider store;
 
   private RateLimitConfig(Builder builder) {
     this.settings = Collections.unmodifiableMap(new LinkedHashMap<>(builder.settings));
@@ -42,6 +44,7 @@ public final class RateLimitConfig {
     this.listeners = List.copyOf(builder.listeners);
     this.refusalWriter = builder.refusalWriter;
     this.clock = builder.clock;
+    this.store = builder.store;
   }
 
   /** Starts with no settings. */
@@ -67,6 +70,11 @@ public final class RateLimitConfig {
   /** The refusal writer, if one was given. */
   public @Nullable RefusalWriter refusalWriter() {
     return refusalWriter;
+  }
+
+  /** The store, if one was given as an object. */
+  public @Nullable StoreProvider store() {
+    return store;
   }
 
   /** The clock, if one was given. */
@@ -97,6 +105,7 @@ public final class RateLimitConfig {
     private final List<RateLimitListener> listeners = new ArrayList<>();
     private @Nullable RefusalWriter refusalWriter;
     private @Nullable LongSupplier clock;
+    private @Nullable StoreProvider store;
 
     private Builder() {}
 
@@ -144,6 +153,11 @@ public final class RateLimitConfig {
       return set("client-ip-header", name);
     }
 
+    /** Counts IPv4 clients that share so many bits as one. */
+    public Builder ipv4Prefix(int bits) {
+      return set("ipv4-prefix", "" + bits);
+    }
+
     /** Counts IPv6 clients that share so many bits as one. */
     public Builder ipv6Prefix(int bits) {
       return set("ipv6-prefix", "" + bits);
@@ -157,6 +171,16 @@ public final class RateLimitConfig {
     /** Names the origins whose scripts may read limits and refusals. */
     public Builder corsOrigins(String... origins) {
       return set("cors-origins", list(origins));
+    }
+
+    /** Limits each address's CORS preflights. */
+    public Builder preflightLimit(String limit) {
+      return set("preflight-limit", limit);
+    }
+
+    /** Logs a line for each refusal, on {@code dev.sluice.refusals}. */
+    public Builder logRefusals(boolean log) {
+      return set("log-refusals", "" + log);
     }
 
     /** Caps the requests that leaky buckets hold at once. */
@@ -177,6 +201,14 @@ public final class RateLimitConfig {
     /** Says where to count: {@code memory}, {@code file:<folder>} or a Redis URL. */
     public Builder store(String url) {
       return set("store", url);
+    }
+
+    /**
+     * Counts in a store that takes more than a URL, such as one from {@code RedisStoreProvider}.
+     */
+    public Builder store(StoreProvider provider) {
+      this.store = requireNonNull(provider);
+      return this;
     }
 
     /** Sets the name that nodes share their counts under. */
@@ -285,6 +317,37 @@ public final class RateLimitConfig {
       return set("methods", list(methods));
     }
 
+    /** Applies the rule only when a condition holds, such as {@code ip is 192.0.2.0/24}. */
+    public Rule when(String condition) {
+      return set("when", condition);
+    }
+
+    /** Lifts the rule when a condition holds, such as {@code role is staff}. */
+    public Rule unless(String condition) {
+      return set("unless", condition);
+    }
+
+    /** Says where a client's own limits are, such as {@code attribute:limits}. */
+    public Rule limitFrom(String source) {
+      return set("limit-from", source);
+    }
+
+    /** Computes a client's own limits. Where they are null or wrong, its plan applies. */
+    public Rule limitFrom(Function<Request, @Nullable String> limits) {
+      builder.function(prefix + "limit-from", limits);
+      return this;
+    }
+
+    /** Says where the true cost is when the response ends, such as {@code attribute:tokens}. */
+    public Rule finalCost(String source) {
+      return set("final-cost", source);
+    }
+
+    /** Keeps a charge that would be refunded, if a condition holds at the end. */
+    public Rule refundUnless(String condition) {
+      return set("refund-unless", condition);
+    }
+
     /** Sets the statuses whose charge is given back, such as {@code 5xx} or {@code 304}. */
     public Rule refund(String... statuses) {
       return set("refund", list(statuses));
@@ -367,7 +430,7 @@ public final class RateLimitConfig {
       return set("cost", cost);
     }
 
-    /** Computes the cost. Below 1, or where it throws, it is 1; above 1,000,000 it never fits. */
+    /** Computes the cost. Below 0, or where it throws, it is 1; above 10^12 it never fits. */
     public Rule cost(ToLongFunction<Request> cost) {
       builder.function(prefix + "cost", new CostFunction(cost));
       return this;

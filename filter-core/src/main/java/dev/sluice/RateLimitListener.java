@@ -1,5 +1,7 @@
 package dev.sluice;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Hears what a filter or feature decides, on the request's own thread. Whatever it throws is logged
  * and harms no request. Give it to {@link RateLimitConfig.Builder#listener}, or list it as a {@link
@@ -23,6 +25,14 @@ public interface RateLimitListener {
 
   /** A rule decided. */
   default void onDecision(Outcome outcome, Decision decision) {}
+
+  /**
+   * The same with the request, which is null for a charge made outside one. Read it only during
+   * this call. Unless it is overridden, this calls the method above.
+   */
+  default void onDecision(Outcome outcome, Decision decision, @Nullable Request request) {
+    onDecision(outcome, decision);
+  }
 
   /** Redis did not answer for a rule, so {@code on-store-failure} applied. */
   default void onStoreFailure(String rule, RuntimeException cause) {}

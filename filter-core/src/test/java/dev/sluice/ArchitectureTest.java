@@ -7,6 +7,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.sluice.spi.Engine;
+import dev.sluice.spi.Form;
 import dev.sluice.spi.ServerRequest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -66,9 +67,9 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(BASE)
-        // These two are the doors through which adapters reach the rows.
+        // These are the doors through which adapters reach the rows.
         .and()
-        .doNotBelongToAnyOf(Engine.class, ServerRequest.class)
+        .doNotBelongToAnyOf(Engine.class, ServerRequest.class, Form.class)
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(packagesFrom(0, ""))

@@ -53,8 +53,27 @@ public interface RateLimitsMXBean {
   /** Tells what a key has left under each of a rule's plans. */
   String look(String rule, String key);
 
-  /** Clears a key's usage and lockout. */
-  void reset(String rule, String key);
+  /**
+   * What a key has used of one limit.
+   *
+   * @param limit the limit as one would write it
+   * @param count its count, or a bucket's burst
+   * @param used more than the count if the key is in debt
+   * @param remaining what is left
+   * @param resetSeconds the time until nothing is used
+   */
+  record LimitUsage(String limit, long count, long used, long remaining, long resetSeconds) {}
+
+  /**
+   * Tells a key's usage under a plan's name, its own limits, or the plain ones if that is empty.
+   */
+  List<LimitUsage> usage(String rule, String key, String plan);
+
+  /** Locks a key out for a time such as {@code 2h}. The rule must have a {@code lockout}. */
+  void ban(String rule, String key, String duration);
+
+  /** Clears a key's usage and lockout, and tells whether it had any. */
+  boolean reset(String rule, String key);
 
   /** Reads the configuration file now, and tells what came of it. */
   String reload();

@@ -26,6 +26,11 @@ public interface Deployment {
     return "setting of " + name();
   }
 
+  /// The value of `${name}` in a setting.
+  default @Nullable String variable(String name) {
+    return System.getProperty(name, System.getenv(name));
+  }
+
   /// Whether the adapter reads annotations. It may then start with no rule, checks both stages
   /// itself, calls the rule with no name `default`, and has its default file on the class path.
   default boolean hasAnnotations() {

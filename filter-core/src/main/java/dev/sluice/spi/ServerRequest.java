@@ -36,6 +36,17 @@ public interface ServerRequest {
   /// The query string, not decoded.
   @Nullable String rawQuery();
 
+  /// The host that the client asked for, with or without a port.
+  default @Nullable String host() {
+    return header("Host");
+  }
+
+  /// The value that the application will read for a field of a URL-encoded [Form]. It must still be
+  /// able to read its body whole.
+  default @Nullable String formField(String name) {
+    throw new UnsupportedOperationException("this adapter cannot read forms");
+  }
+
   /// All lines of a header, in the order in which they came.
   List<String> headerLines(String name);
 

@@ -35,7 +35,7 @@ final class FilterPass {
       chain.doFilter(request, response);
       return;
     }
-    ServletRequestView view = new ServletRequestView(httpRequest);
+    ServletRequestView view = new ServletRequestView(httpRequest, httpResponse);
     // An include cannot be refused, and an error page belongs to the request that was decided.
     DispatcherType dispatch = request.getDispatcherType();
     if (dispatch == DispatcherType.INCLUDE
@@ -53,7 +53,7 @@ final class FilterPass {
             case Verdict.Refuse refuse -> refuse.refusal();
           };
       if (refusal == null) {
-        chain.doFilter(request, response);
+        chain.doFilter(view.passOn(), response);
       } else {
         reply.send(refusal);
       }

@@ -16,7 +16,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /// Shows WebSocket handshakes to the declared filters. Jetty answers a handshake ahead of the
@@ -30,10 +29,6 @@ final class HandshakeFilter implements Filter {
 
   HandshakeFilter(ServletContext context) {
     context.setAttribute(ATTRIBUTE, this);
-  }
-
-  static boolean isNeeded(ServletContext context) {
-    return String.valueOf(context.getServerInfo()).toLowerCase(Locale.ROOT).startsWith("jetty");
   }
 
   /// Makes a declared filter known, if its application needs that.

@@ -30,7 +30,7 @@ public final class RateLimitInitializer implements ServletContainerInitializer {
   public void onStartup(@Nullable Set<Class<?>> classes, ServletContext context)
       throws ServletException {
     if (declaresFilter(context)) {
-      if (HandshakeFilter.isNeeded(context)) {
+      if (new WebApp(context).isJetty()) {
         add(context, "sluice-handshakes", new HandshakeFilter(context))
             .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
       }

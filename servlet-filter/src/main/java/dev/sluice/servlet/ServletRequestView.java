@@ -1,11 +1,17 @@
 package dev.sluice.servlet;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.spi.Form;
 import dev.sluice.spi.Forwarded;
 import dev.sluice.spi.ServerRequest;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.security.Principal;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -13,7 +19,54 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// A servlet request, in Sluice's terms.
-record ServletRequestView(HttpServletRequest request) implements ServerRequest {
+final class ServletRequestView implements ServerRequest {
+  private static final String FORM = "dev.sluice.servlet.form";
+
+  private HttpServletRequest request;
+  // Set only while the body is Sluice's to read: in a filter, before it passes the request on.
+  private @Nullable HttpServletResponse response;
+
+  ServletRequestView(HttpServletRequest request) {
+    this.request = request;
+  }
+
+  /// A filter's view, which may read the request's form.
+  ServletRequestView(HttpServletRequest request, HttpServletResponse response) {
+    this.request = request;
+    this.response = response;
+  }
+
+  /// The request for the rest of the chain.
+  HttpServletRequest passOn() {
+    response = null;
+    return request;
+  }
+
+  @Override
+  public @Nullable String formField(String name) {
+    if (response != null
+        && request.getAttribute(FORM) == null
+        && Form.isType(request.getContentType())) {
+      try {
+        request = new FormRequest(request, response);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      request.setAttribute(FORM, request);
+    }
+    String inQuery = Form.ofQuery(requireNonNullElse(rawQuery(), "")).field(name);
+    return request.getAttribute(FORM) instanceof FormRequest form
+        ? form.field(name, inQuery)
+        : inQuery;
+  }
+
+  /// HTTP/2 has no such header, and a wrapper may take the name from one that the client wrote.
+  @Override
+  public String host() {
+    String header = containers().getHeader("Host");
+    return header != null ? header : containers().getServerName();
+  }
+
   @Override
   public String method() {
     return request.getMethod();

@@ -37,6 +37,10 @@ record WebApp(ServletContext context, String name, Map<String, String> settings)
     this(context, "", Map.of());
   }
 
+  boolean isJetty() {
+    return String.valueOf(context.getServerInfo()).regionMatches(true, 0, "jetty", 0, 5);
+  }
+
   @Override
   public String application() {
     return context.getContextPath().isEmpty() ? "/" : context.getContextPath();

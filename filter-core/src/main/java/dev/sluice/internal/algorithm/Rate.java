@@ -24,7 +24,7 @@ public record Rate(
   public Rate {
     if (count < 1) {
       throw new IllegalArgumentException(
-          "the count must be at least 1, as in 1/s; to shut a path, deny it in the application");
+          "the count must be at least 1, as in 1/s; to refuse every request, write limit = 0");
     }
     if (count > MAX_COUNT) {
       throw new IllegalArgumentException("the count must be at most 1000000000000");

@@ -10,6 +10,7 @@ import dev.sluice.internal.net.Proxies;
 import dev.sluice.internal.rule.Rule;
 import dev.sluice.internal.store.MemoryStore;
 import dev.sluice.spi.DeclaredRule;
+import dev.sluice.spi.StoreProvider;
 import dev.sluice.spi.StoreSettings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,13 +20,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.concurrent.TimeUnit;
 
 /// One whole, checked configuration. A reload makes a new one.
 public final class Configuration {
-  /// The longest that a request waits at a leaky bucket.
-  public static final long MAX_DELAY_NANOS = TimeUnit.MINUTES.toNanos(1);
-
   private static final int MAX_RULES = 1_000;
   // A rule's own text tells of these.
   private static final Set<String> IN_RULE_TEXT = Set.of("limit", "algorithm", "key", "mode");
@@ -43,6 +40,7 @@ public final class Configuration {
 
   public final boolean beforeAuth;
   public final boolean jmx;
+  public final boolean logRefusals;
   public final RateLimitConfig code;
 
   private final Section general;
@@ -59,12 +57,13 @@ public final class Configuration {
         new Proxies(
             general.get(Settings.TRUSTED_PROXIES),
             general.get(Settings.CLIENT_IP_HEADER),
-            32,
+            general.get(Settings.IPV4_PREFIX),
             general.get(Settings.IPV6_PREFIX));
     this.store = readStore(code);
     this.corsOrigins = general.get(Settings.CORS_ORIGINS);
     this.resetAsEpoch = general.get(Settings.RESET_FORMAT).equals("epoch");
     this.beforeAuth = general.get(Settings.STAGE).equals("before-auth");
+    this.logRefusals = general.get(Settings.LOG_REFUSALS);
     this.jmx = general.get(Settings.JMX);
     this.maxWaiting = general.find(Settings.MAX_WAITING);
     if (general.deployment.hasAnnotations() && general.has(Settings.STAGE)) {
@@ -79,7 +78,15 @@ public final class Configuration {
     this.preflight =
         ruleOf(
             new DeclaredRule(
-                "cors.preflight", "", Map.of("limit", "600/min", "mode", mode, "headers", "none")));
+                "cors.preflight",
+                "",
+                Map.of(
+                    "limit",
+                    general.get(Settings.PREFLIGHT_LIMIT),
+                    "mode",
+                    mode,
+                    "headers",
+                    "none")));
     description.addAll(general.shown(it -> it.level() != RULE));
   }
 
@@ -115,12 +122,17 @@ public final class Configuration {
           "store",
           "add store.namespace = <a name for this application>; nodes with one namespace share their counts");
     }
-    return new StoreSettings(
-        general.get(Settings.STORE),
-        general.find(Settings.NAMESPACE).orElse(""),
-        Duration.ofNanos(general.get(Settings.STORE_TIMEOUT)),
-        general.find(Settings.MAX_MEMORY).orElseGet(MemoryStore::defaultBytes),
-        code.clock());
+    StoreSettings settings =
+        new StoreSettings(
+            general.get(Settings.STORE),
+            general.find(Settings.NAMESPACE).orElse(""),
+            Duration.ofNanos(general.get(Settings.STORE_TIMEOUT)),
+            general.find(Settings.MAX_MEMORY).orElseGet(MemoryStore::defaultBytes),
+            code.clock());
+    StoreProvider given = code.store();
+    return given != null && settings.url().equals(GeneralSyntax.STORE_IN_CODE)
+        ? settings.in(given)
+        : settings;
   }
 
   /// The rule that an annotation means under this configuration.

@@ -1,11 +1,15 @@
 package dev.sluice.internal.config;
 
+import dev.sluice.OnStoreFailure;
 import dev.sluice.internal.net.AddressSet;
+import dev.sluice.internal.rule.Allowance;
 import dev.sluice.internal.store.MemoryStore;
+import dev.sluice.spi.Limit;
 import dev.sluice.spi.StoreProvider;
 import dev.sluice.spi.StoreSettings;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -16,6 +20,9 @@ final class GeneralSyntax {
   private static final Pattern ORIGIN =
       Pattern.compile("[a-z][a-z0-9+.-]*+://[a-z0-9._:\\[\\]-]++");
   private static final Pattern MEDIA_TYPE = Pattern.compile("[\\w.+-]++/[\\w.+-]++( *+;[ -~]*+)?");
+
+  /// Stands for a store that code gave as an object.
+  static final String STORE_IN_CODE = "(given in code)";
 
   private GeneralSyntax() {}
 
@@ -31,9 +38,16 @@ final class GeneralSyntax {
     if (text.equalsIgnoreCase(StoreSettings.MEMORY)) {
       return StoreSettings.MEMORY;
     }
-    if (StoreSettings.folderOf(text) == null) {
+    if (StoreSettings.folderOf(text) == null && !text.equals(STORE_IN_CODE)) {
       StoreProvider.of(text);
     }
+    return text;
+  }
+
+  static String preflightLimit(String text) {
+    new Allowance.Reader(
+            "", null, Limit.DEFAULT_SLICES, ZoneOffset.UTC, 0, false, OnStoreFailure.LOCAL)
+        .read(text);
     return text;
   }
 

@@ -23,21 +23,20 @@ import static dev.sluice.internal.config.Settings.ZONE;
 
 import dev.sluice.Algorithm;
 import dev.sluice.HeaderStyle;
-import dev.sluice.OnStoreFailure;
+import dev.sluice.internal.rule.Allowance;
 import dev.sluice.internal.rule.Costs;
 import dev.sluice.internal.rule.Extractor;
 import dev.sluice.internal.rule.Keys;
 import dev.sluice.internal.rule.Plans;
 import dev.sluice.internal.rule.Rule;
 import dev.sluice.spi.Limit;
-import dev.sluice.spi.Policy;
-import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 /// Builds one rule from its settings, and checks that they make sense together.
 final class RuleReader {
@@ -49,7 +48,12 @@ final class RuleReader {
     checkRefusal(section);
     Rule.Scope scope =
         new Rule.Scope(
-            section.get(PATH), section.get(EXCLUDE), section.get(METHODS), section.get(EXEMPT));
+            section.get(PATH),
+            section.get(EXCLUDE),
+            section.get(METHODS),
+            section.get(EXEMPT),
+            section.find(Settings.WHEN).orElse(null),
+            section.find(Settings.UNLESS).orElse(null));
     Keys keys =
         section
             .function(KEY)
@@ -60,58 +64,61 @@ final class RuleReader {
             .function(COST)
             .map(code -> new Costs(1, 1, code))
             .orElseGet(() -> section.get(COST));
-    BitSet refunded = section.get(REFUND);
+    Rule.Settlement settlement =
+        new Rule.Settlement(
+            section.get(REFUND),
+            section.find(Settings.REFUND_UNLESS).orElse(null),
+            section.find(Settings.FINAL_COST).orElse(null));
     Set<HeaderStyle> headers = section.get(HEADERS);
     Rule.RefusalFormat refusal = refusal(section);
     Optional<Rule.Counting> counting =
-        plans(section).map(plans -> new Rule.Counting(keys, plans, costs, refunded));
+        plans(section).map(plans -> new Rule.Counting(keys, plans, costs, settlement));
     counting.ifPresent(it -> checkUse(section, it));
     return counting.map(it ->
         new Rule(
             section.rule, scope, it, section.get(Settings.KEYS_PER_ADDRESS), headers, refusal));
   }
 
-  /// Reads one plan's limits. It is empty for `unlimited`.
-  static Optional<Policy> policy(String text, Section section) {
-    Algorithm algorithm = section.find(ALGORITHM).orElse(null);
-    int slices = section.get(SLICES);
-    long lockout = section.get(LOCKOUT);
-    boolean dryRun = section.get(MODE).equals("dry-run");
-    OnStoreFailure onFailure = section.get(ON_STORE_FAILURE);
-    if (text.equalsIgnoreCase("unlimited")) {
-      return Optional.empty();
-    }
-    List<Limit> limits = Limit.parse(text, algorithm, slices, section.get(ZONE));
-    if (limits.stream().anyMatch(it -> it.longestDelayNanos() > Configuration.MAX_DELAY_NANOS)) {
-      throw new IllegalArgumentException(
-          "with this burst a request could wait over a minute; write a smaller one, or use the token-bucket algorithm");
-    }
-    return Optional.of(new Policy(section.rule, limits, lockout, dryRun, onFailure));
+  static Allowance.Reader readerOf(Section section) {
+    return new Allowance.Reader(
+        section.rule,
+        section.find(ALGORITHM).orElse(null),
+        section.get(SLICES),
+        section.get(ZONE),
+        section.get(LOCKOUT),
+        section.get(MODE).equals("dry-run"),
+        section.get(ON_STORE_FAILURE));
   }
 
   private static Optional<Plans> plans(Section section) {
-    Map<String, Optional<Policy>> byName = new HashMap<>();
+    Map<String, Allowance> byName = new HashMap<>();
     for (String plan : section.plans()) {
       String setting = Section.PLAN_PREFIX + plan;
-      byName.put(plan, section.find(setting, LIMIT).orElse(Optional.empty()));
+      section.find(setting, LIMIT).ifPresent(allowance -> byName.put(plan, allowance));
       if (!section.has(PLAN)) {
         section.fault(
             setting,
             "nothing chooses a plan; add plan = attribute:name, role:name or class:name to the rule");
       }
     }
-    if (section.has(PLAN) && byName.isEmpty()) {
+    if (section.has(PLAN) && section.plans().isEmpty()) {
       section.fault("plan", "no plan has a limit; add one to the rule, as in limit.pro = 1000/min");
     }
     Extractor extractor = section.function(PLAN).or(() -> section.find(PLAN)).orElse(null);
-    Optional<Optional<Policy>> plain = section.find(LIMIT);
-    if (!section.has(LIMIT) || plain.filter(Optional::isEmpty).isPresent()) {
+    Extractor own =
+        section
+            .function(Settings.LIMIT_FROM)
+            .or(() -> section.find(Settings.LIMIT_FROM))
+            .orElse(null);
+    if (!section.has(LIMIT)) {
       section.fault(
           "limit",
           "the rule has no limit; add one, as in limit = 100/min, with the same prefix. Of the settings with no prefix, named rules take only "
               + String.join(", ", Settings.names(it -> it.level() == SettingSpec.Level.INHERITED)));
     }
-    return plain.flatMap(it -> it).map(policy -> new Plans(policy, byName, extractor));
+    return section
+        .find(LIMIT)
+        .map(plain -> new Plans(readerOf(section), plain, byName, extractor, own));
   }
 
   static void checkRefusal(Section section) {
@@ -135,21 +142,41 @@ final class RuleReader {
   }
 
   private static void checkUse(Section section, Rule.Counting counting) {
-    Collection<Policy> policies = counting.plans().limited().values();
-    List<Limit> limits = policies.stream().flatMap(policy -> policy.limits().stream()).toList();
+    if (section.has(Settings.REFUND_UNLESS) && counting.settlement().refunded().isEmpty()) {
+      section.fault("refund-unless", "nothing is refunded; add the statuses, as in refund = 3xx");
+    }
+    Collection<Allowance> allowances = counting.plans().all().values();
+    List<Limit> limits = allowances.stream().flatMap(it -> it.timedLimits().stream()).toList();
+    if (section.find(Settings.STORE).isEmpty()
+        && limits.stream().anyMatch(limit -> limit.periodNanos() > TimeUnit.DAYS.toNanos(1))) {
+      section.fault(
+          "limit",
+          "a restart would renew a limit longer than a day; set store = file:<folder> or a Redis URL to keep the counts, or store = memory to accept that");
+    }
+    // A client's own limits may be of any kind.
+    if (counting.plans().ownLimits() != null) {
+      return;
+    }
     if (section.has(SLICES) && limits.stream().allMatch(limit -> limit.sliceNanos() == 0)) {
       section.fault("slices", "only a sliding window has slices; leave the setting out");
     }
-    if (!counting.refunded().isEmpty()
+    for (SettingSpec<?> spec : List.of(LOCKOUT, REFUND, Settings.FINAL_COST)) {
+      if (limits.isEmpty()
+          && section.has(spec)
+          && section.plans().size() == allowances.size() - 1) {
+        section.fault(spec.name(), "this needs a limit over time; add one, as in limit = 100/min");
+      }
+    }
+    if (!counting.settlement().refunded().isEmpty()
+        && !limits.isEmpty()
         && limits.stream().allMatch(limit -> limit.algorithm() == Algorithm.LEAKY_BUCKET)) {
       section.fault(
           "refund",
           "a leaky bucket's turn is never refunded; leave the setting out, or use another algorithm");
     }
     long dearest = counting.costs().highestFixed();
-    if (policies.size() > counting.plans().byName().size()
-        && policies.stream()
-            .allMatch(it -> it.limits().stream().anyMatch(l -> l.capacity() < dearest))) {
+    if (allowances.stream()
+        .allMatch(it -> it.timedLimits().stream().anyMatch(limit -> limit.capacity() < dearest))) {
       section.fault(
           "cost",
           "a cost of " + dearest + " can never fit; lower it, or raise the limit or its burst");

@@ -1,12 +1,12 @@
 package dev.sluice.internal.config;
 
 import dev.sluice.HeaderStyle;
-import dev.sluice.Request;
 import dev.sluice.internal.algorithm.Durations;
 import dev.sluice.internal.rule.Costs;
 import dev.sluice.internal.rule.Extractor;
 import dev.sluice.internal.rule.Keys;
 import dev.sluice.internal.rule.PathPattern;
+import dev.sluice.spi.Charge;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -14,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -95,7 +94,7 @@ final class RuleSyntax {
   }
 
   static Keys keys(String text, Section section) {
-    List<PathPattern> paths = section.get(Settings.PATH);
+
     boolean combined = text.contains("+");
     if (text.contains(",") || (combined && text.contains("|"))) {
       throw new IllegalArgumentException(
@@ -105,7 +104,8 @@ final class RuleSyntax {
     if (parts.length > MAX_KEY_PARTS) {
       throw new IllegalArgumentException("a key has at most " + MAX_KEY_PARTS + " parts");
     }
-    List<Extractor> sources = Arrays.stream(parts).map(part -> keySource(part, paths)).toList();
+    List<Extractor> sources =
+        Arrays.stream(parts).map(part -> SourceSyntax.ofRequest(part, section)).toList();
     if (sources.size() > 1 && sources.contains(Extractor.GLOBAL) && combined) {
       throw new IllegalArgumentException("global adds nothing to a combined key; leave it out");
     }
@@ -117,24 +117,9 @@ final class RuleSyntax {
     return new Keys(sources, combined);
   }
 
-  private static Extractor keySource(String text, List<PathPattern> paths) {
-    Tagged source =
-        Tagged.of(text, "ip", "user", "global", "header", "cookie", "query", "path", "attribute");
-    return switch (source.tag) {
-      case "ip" -> source.bare(Extractor.ADDRESS);
-      case "user" -> source.bare(Extractor.USER);
-      case "global" -> source.bare(Extractor.GLOBAL);
-      case "header" -> Extractor.header(Words.token(source.name()));
-      case "cookie" -> Extractor.cookie(Words.token(source.name()));
-      case "query" -> Extractor.query(source.name());
-      case "path" -> Extractor.pathVariable(source.name(), paths);
-      default -> Extractor.attribute(source.name());
-    };
-  }
-
-  static Costs costs(String text) {
+  static Costs costs(String text, Section section) {
     if (!text.isEmpty() && Character.isLetter(text.charAt(0)) && text.contains(":")) {
-      return new Costs(1, 1, Extractor.attribute(Tagged.of(text, "attribute").name()));
+      return new Costs(1, 1, SourceSyntax.ofRequest(text, section));
     }
     Map<PathPattern, Long> byPath = new LinkedHashMap<>();
     List<Long> usual = new ArrayList<>();
@@ -144,7 +129,7 @@ final class RuleSyntax {
       if (!number.matches("\\d++") || (colon < 0 && !usual.isEmpty())) {
         throw badCost();
       }
-      long cost = Words.number(number, 1, 1_000_000);
+      long cost = Charge.checkCost(number.length() > 18 ? Long.MAX_VALUE : Long.parseLong(number));
       if (colon < 0) {
         usual.add(cost);
       } else if (byPath.put(PathPattern.parse(item.substring(0, colon).strip()), cost) != null) {
@@ -167,60 +152,33 @@ final class RuleSyntax {
   }
 
   static Extractor plan(String text, Section section) {
-    Tagged source = Tagged.of(text, "attribute", "role", "class");
-    if (source.tag.equals("role")) {
-      List<String> roles = Words.list(source.rest);
-      for (String plan : section.plans()) {
-        if (roles.stream().noneMatch(plan::equalsIgnoreCase)) {
-          throw new IllegalArgumentException(
-              "limit." + plan + " can never apply; add " + plan + " to these roles");
-        }
-      }
-      return Extractor.role(roles);
+    if (!SourceSyntax.kindOf(text).equals("role")) {
+      return SourceSyntax.ofRequest(text, section);
     }
-    return source.tag.equals("class")
-        ? Extractor.function(
-            instance(source.name(), section.deployment.classLoader()), source.name())
-        : Extractor.attribute(source.name());
-  }
-
-  @SuppressWarnings("unchecked") // A function of another type fails on use, which is logged.
-  private static Function<Request, ?> instance(String className, ClassLoader loader) {
-    try {
-      return Class.forName(className, false, loader)
-          .asSubclass(Function.class)
-          .getConstructor()
-          .newInstance();
-    } catch (ReflectiveOperationException | ClassCastException | LinkageError e) {
-      throw new IllegalArgumentException(
-          "name a public class that implements Function<dev.sluice.Request, String> and has a public constructor with no arguments ("
-              + e
-              + ")",
-          e);
-    }
-  }
-
-  /** A keyword, and what follows its colon. */
-  private record Tagged(String tag, String rest) {
-    static Tagged of(String text, String... tags) {
-      String[] halves = text.split(":", 2);
-      return new Tagged(
-          Words.keyword(halves[0], tags), halves.length == 1 ? "" : halves[1].strip());
-    }
-
-    String name() {
-      if (!rest.matches("[^\\s,]++")) {
+    List<String> roles =
+        text.contains(":") ? Words.list(SourceSyntax.afterColon(text)) : section.plans();
+    for (String plan : section.plans()) {
+      if (roles.stream().noneMatch(plan::equalsIgnoreCase)) {
         throw new IllegalArgumentException(
-            "write one name after " + tag + ", as in " + tag + ":name");
+            "limit." + plan + " can never apply; add " + plan + " to these roles");
       }
-      return rest;
     }
+    return Extractor.role(roles);
+  }
 
-    Extractor bare(Extractor source) {
-      if (!rest.isEmpty()) {
-        throw new IllegalArgumentException("write " + tag + " with nothing after it");
-      }
-      return source;
+  static Extractor ownLimits(String text, Section section) {
+    return sourceAmong(text, section, "attribute", "class");
+  }
+
+  static Extractor finalCost(String text, Section section) {
+    return sourceAmong(text, section, "attribute", "response-header");
+  }
+
+  private static Extractor sourceAmong(String text, Section section, String one, String other) {
+    if (!List.of(one, other).contains(SourceSyntax.kindOf(text))) {
+      throw new IllegalArgumentException(
+          "only the application may give this; write " + one + ":name or " + other + ":name");
     }
+    return SourceSyntax.any(text, section);
   }
 }

@@ -60,10 +60,7 @@ final class Sections {
     if (proper == null) {
       throw new IllegalArgumentException(NameAdvice.advice(name, names, beside));
     }
-    boolean verbatim = proper.equals("refusal.body");
-    Setting setting =
-        written.withValue(
-            verbatim ? Values.expand(written.value()) : Values.meant(written.value()));
+    Setting setting = written.withValue(meant(proper, written.value()));
     Setting earlier = seen.put(rule + " " + proper, setting);
     if (earlier != null && !earlier.value().equals(setting.value())) {
       throw new IllegalArgumentException(
@@ -75,6 +72,15 @@ final class Sections {
             ? general
             : rules.computeIfAbsent(rule, r -> new Section(r, general.deployment, faults, general)))
         .put(proper, setting);
+  }
+
+  private String meant(String setting, String typed) {
+    return switch (setting) {
+      case "refusal.body" -> Values.expand(typed, general.deployment);
+      // A condition fills in its own variables.
+      case "when", "unless", "refund-unless" -> Values.visible(Values.clean(typed));
+      default -> Values.meant(typed, general.deployment);
+    };
   }
 
   /** Whether the settings with no prefix form a rule. */

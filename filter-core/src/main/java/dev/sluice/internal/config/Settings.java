@@ -11,19 +11,19 @@ import dev.sluice.OnStoreFailure;
 import dev.sluice.internal.algorithm.Durations;
 import dev.sluice.internal.config.SettingSpec.Level;
 import dev.sluice.internal.net.AddressSet;
+import dev.sluice.internal.rule.Allowance;
+import dev.sluice.internal.rule.Condition;
 import dev.sluice.internal.rule.Costs;
 import dev.sluice.internal.rule.Extractor;
 import dev.sluice.internal.rule.Keys;
 import dev.sluice.internal.rule.PathPattern;
 import dev.sluice.spi.Limit;
-import dev.sluice.spi.Policy;
 import dev.sluice.spi.StoreSettings;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -35,12 +35,12 @@ import org.jspecify.annotations.Nullable;
 public final class Settings {
   private static final List<SettingSpec<?>> ALL = new ArrayList<>();
 
-  static final SettingSpec<Optional<Policy>> LIMIT =
+  static final SettingSpec<Allowance> LIMIT =
       add(
           "limit",
           RULE,
           null,
-          RuleReader::policy,
+          (text, section) -> RuleReader.readerOf(section).read(text),
           "One or more limits, such as 10/s burst 20, 1000/h");
   static final SettingSpec<Algorithm> ALGORITHM =
       add(
@@ -62,14 +62,39 @@ public final class Settings {
       add("exclude", RULE, "none", RuleSyntax::patterns, "Paths that the rule leaves alone");
   static final SettingSpec<Set<String>> METHODS =
       add("methods", RULE, "all", RuleSyntax::methods, "The methods that the rule applies to");
+  static final SettingSpec<Condition> WHEN =
+      add("when", RULE, null, ConditionSyntax::ofRequest, "The rule applies only when this holds");
+  static final SettingSpec<Condition> UNLESS =
+      add(
+          "unless",
+          RULE,
+          null,
+          ConditionSyntax::ofRequest,
+          "The rule does not apply when this holds");
   static final SettingSpec<Keys> KEY =
       add("key", RULE, "ip", RuleSyntax::keys, "Whose allowance a request uses");
   static final SettingSpec<Costs> COST =
       add("cost", RULE, "1", RuleSyntax::costs, "How much of the allowance a request uses");
   static final SettingSpec<Extractor> PLAN =
       add("plan", RULE, null, RuleSyntax::plan, "What chooses among the limit.<plan> settings");
+  static final SettingSpec<Extractor> LIMIT_FROM =
+      add("limit-from", RULE, null, RuleSyntax::ownLimits, "Where a client's own limits come from");
+  static final SettingSpec<Extractor> FINAL_COST =
+      add(
+          "final-cost",
+          RULE,
+          null,
+          RuleSyntax::finalCost,
+          "The true cost, read when the response ends");
   static final SettingSpec<BitSet> REFUND =
       add("refund", RULE, "none", RuleSyntax::statuses, "Statuses whose charge is given back");
+  static final SettingSpec<Condition> REFUND_UNLESS =
+      add(
+          "refund-unless",
+          RULE,
+          null,
+          ConditionSyntax::ofResponse,
+          "Keeps a charge that refund would give back");
   static final SettingSpec<Long> LOCKOUT =
       add(
           "lockout",
@@ -146,6 +171,13 @@ public final class Settings {
           "X-Forwarded-For",
           Words::token,
           "The header in which a proxy names its client");
+  static final SettingSpec<Integer> IPV4_PREFIX =
+      add(
+          "ipv4-prefix",
+          GENERAL,
+          "32",
+          prefix(32),
+          "IPv4 clients that share so many bits count as one");
   static final SettingSpec<Integer> IPV6_PREFIX =
       add(
           "ipv6-prefix",
@@ -167,6 +199,15 @@ public final class Settings {
           "none",
           GeneralSyntax::origins,
           "Origins whose scripts may read limits and refusals");
+  static final SettingSpec<String> PREFLIGHT_LIMIT =
+      add(
+          "preflight-limit",
+          GENERAL,
+          "600/min",
+          GeneralSyntax::preflightLimit,
+          "The CORS preflights that one address may send");
+  static final SettingSpec<Boolean> LOG_REFUSALS =
+      add("log-refusals", GENERAL, "false", Words::flag, "Whether to log a line for each refusal");
   static final SettingSpec<Integer> MAX_WAITING =
       add(
           "max-waiting",

@@ -27,6 +27,9 @@ public final class Sources {
     this.deployment = deployment;
     this.code = code;
     code.settings().forEach((name, value) -> fromCode.add(new Setting(CODE, name, value)));
+    if (code.store() != null) {
+      fromCode.add(new Setting(CODE, "store", GeneralSyntax.STORE_IN_CODE));
+    }
     code.functions()
         .forEach(
             (name, function) -> fromCode.add(new Setting(CODE, name, "(a function)", function)));
@@ -73,7 +76,7 @@ public final class Sources {
   private List<?> objects(boolean byClass) {
     List<@Nullable Object> objects = new ArrayList<>(code.functions().values());
     objects.addAll(code.listeners());
-    Collections.addAll(objects, code.refusalWriter(), code.clock());
+    Collections.addAll(objects, code.refusalWriter(), code.clock(), code.store());
     return byClass
         ? objects.stream().filter(Objects::nonNull).map(Object::getClass).toList()
         : objects;

@@ -1,5 +1,6 @@
 package dev.sluice.internal.config;
 
+import dev.sluice.spi.Deployment;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,12 +33,12 @@ final class Values {
    *
    * @throws IllegalArgumentException if it holds what its writer cannot see, or cannot have meant
    */
-  static String meant(String typed) {
+  static String meant(String typed, Deployment deployment) {
     if (LOST_BACKSLASHES.matcher(typed).find()) {
       throw new IllegalArgumentException(
           "the path has lost its backslashes, as it does in a properties file; write / for each");
     }
-    return expand(visible(clean(typed)));
+    return expand(visible(clean(typed)), deployment);
   }
 
   /** Refuses characters that have no shape, which come along with text that is pasted. */
@@ -80,18 +81,19 @@ final class Values {
   }
 
   /** Fills in {@code ${NAME}} and {@code ${NAME:default}}. */
-  static String expand(String value) {
+  static String expand(String value, Deployment deployment) {
     if (VARIABLE.matcher(value).replaceAll("").contains("${")) {
       throw new IllegalArgumentException("write a variable as ${NAME} or ${NAME:default}");
     }
     return VARIABLE
         .matcher(value)
-        .replaceAll(found -> Matcher.quoteReplacement(lookUp(found.group(1), found.group(2))))
+        .replaceAll(
+            found -> Matcher.quoteReplacement(lookUp(found.group(1), found.group(2), deployment)))
         .strip();
   }
 
-  private static String lookUp(String name, @Nullable String fallback) {
-    String value = System.getProperty(name, System.getenv(name));
+  private static String lookUp(String name, @Nullable String fallback, Deployment deployment) {
+    String value = deployment.variable(name);
     if (value != null && (fallback == null || !value.isBlank())) {
       return value;
     }

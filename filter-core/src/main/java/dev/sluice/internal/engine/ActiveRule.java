@@ -4,20 +4,24 @@ import dev.sluice.HeaderStyle;
 import dev.sluice.internal.monitor.Log;
 import dev.sluice.internal.monitor.Monitor;
 import dev.sluice.internal.monitor.Tally;
+import dev.sluice.internal.rule.Allowance;
 import dev.sluice.internal.rule.ClientRequest;
+import dev.sluice.internal.rule.Condition;
 import dev.sluice.internal.rule.Keys;
 import dev.sluice.internal.rule.PathIndex;
 import dev.sluice.internal.rule.PathPattern;
+import dev.sluice.internal.rule.Plans;
 import dev.sluice.internal.rule.Rule;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Key;
-import dev.sluice.spi.Policy;
 import dev.sluice.spi.Store;
 import dev.sluice.spi.StoreException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A rule in force: it knows which requests it covers, where it counts, and what each must pay.
@@ -25,6 +29,8 @@ final class ActiveRule {
   final Rulebook rulebook;
   final Rule rule;
   final String name;
+  final Plans plans;
+  final Allowance unlimited;
   final Store store;
   final Tally tally;
   final Refusals refusals;
@@ -42,11 +48,13 @@ final class ActiveRule {
     this.rulebook = rulebook;
     this.rule = rule;
     this.name = rule.name();
+    this.plans = rule.counting().plans();
+    this.unlimited = plans.reader().read("unlimited");
     this.store = store;
     this.tally = monitor.tally(name);
     this.refusals = rulebook.refusalsIn(rule.refusal());
     this.needsApplication = rule.needsApplication();
-    this.hasRefunds = !rule.counting().refunded().isEmpty();
+    this.hasRefunds = !rule.counting().settlement().refunded().isEmpty();
     this.showsXRateLimit = rule.headers().contains(HeaderStyle.X_RATELIMIT);
     this.showsIetf = rule.headers().contains(HeaderStyle.IETF_10);
     this.onStoreFailure = failure -> monitor.storeFailed(rule.name(), failure);
@@ -63,7 +71,29 @@ final class ActiveRule {
         || !excluded.find(request).isEmpty()) {
       return "the method or path is excluded";
     }
-    return request.isSurelyIn(rule.scope().exempt()) ? "the client is exempt" : null;
+    return reasonToSpare(request);
+  }
+
+  /// The same for a client, wherever its request goes.
+  @Nullable String reasonToSpare(ClientRequest request) {
+    Condition when = rule.scope().when();
+    Condition unless = rule.scope().unless();
+    if (request.isSurelyIn(rule.scope().exempt())) {
+      return "the client is exempt";
+    } else if (when != null && when.test(request, name) == Condition.Truth.NO) {
+      return "its when does not hold";
+    } else if (unless != null && unless.test(request, name) == Condition.Truth.YES) {
+      return "its unless holds";
+    }
+    return null;
+  }
+
+  /// Whether one client may have another allowance than the next.
+  boolean isPersonal() {
+    Rule.Scope scope = rule.scope();
+    return !scope.exempt().isEmpty()
+        || Stream.of(plans.extractor(), plans.ownLimits(), scope.when(), scope.unless())
+            .anyMatch(Objects::nonNull);
   }
 
   /// Whether the rule leaves this request alone if it really is for a file.
@@ -72,23 +102,36 @@ final class ActiveRule {
         && (request.method().equals("GET") || request.method().equals("HEAD"));
   }
 
-  /// What a request must pay, or null if its plan is unlimited.
+  /// The client's own limits or, where it has none that are right, its plan's.
+  Allowance allowanceOf(ClientRequest request) {
+    String text = plans.ownLimitsOf(request);
+    Allowance own = text == null ? null : rulebook.ownLimits.read(plans.reader(), text);
+    return own != null ? own : plans.of(request);
+  }
+
+  /// What a request must pay, or null if it is unlimited.
   @Nullable RuleCharge chargeFor(ClientRequest request) {
-    Rule.Counting counting = rule.counting();
-    Policy policy = counting.plans().of(request);
-    if (policy == null) {
+    Allowance allowance = allowanceOf(request);
+    if (allowance.isUnlimited()) {
       return null;
     }
-    Key key = counting.keys().of(request, name);
-    RuleCharge each = charge(policy, key, counting.costs().of(request, name));
-    if (rule.keysPerAddress() > 0 && counting.keys().isInventable(key.kind())) {
-      each.charge().guard(rule.keysPerAddress(), request::publicClient);
+    Keys keys = rule.counting().keys();
+    Key key = keys.of(request, name);
+    RuleCharge each = charge(allowance, key, rule.counting().costs().of(request, name), request);
+    if (rule.keysPerAddress() > 0 && keys.isInventable(key.kind())) {
+      each.charge.guard(rule.keysPerAddress(), request::publicClient);
     }
     return each;
   }
 
-  RuleCharge charge(Policy policy, Key key, long cost) {
-    return new RuleCharge(this, new Charge(policy, key, cost, onStoreFailure));
+  RuleCharge charge(Allowance allowance, Key key, long cost, @Nullable ClientRequest request) {
+    return new RuleCharge(
+        this, allowance, new Charge(allowance.policy(), key, cost, onStoreFailure), request);
+  }
+
+  /// Gives a charge the time, in case no store does.
+  void stamp(Charge charge) {
+    charge.markDecided(rulebook.engine.store.local.wall());
   }
 
   /// Warns if an address had to stand in for a key, or if none of the first requests had a key.

@@ -1,84 +1,179 @@
 package dev.sluice.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.sluice.Decision;
 import dev.sluice.RateLimits;
+import dev.sluice.Usage;
+import dev.sluice.internal.algorithm.Durations;
+import dev.sluice.internal.rule.Allowance;
+import dev.sluice.internal.rule.AtOnce;
+import dev.sluice.internal.rule.Keys;
+import dev.sluice.internal.rule.Plans;
 import dev.sluice.internal.store.Text;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Key;
+import dev.sluice.spi.Limit;
 import dev.sluice.spi.Policy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/// Charges, looks at and resets keys by their plain values, with no request.
+/// Charges, looks at, bans and resets keys by their plain values, with no request.
 class AppLimits implements RateLimits {
   private final Supplier<List<Rulebook>> rulebooks;
+  private final Function<Plans, Allowance> choice;
 
   AppLimits(Supplier<List<Rulebook>> rulebooks) {
+    this(rulebooks, Plans::plain);
+  }
+
+  private AppLimits(Supplier<List<Rulebook>> rulebooks, Function<Plans, Allowance> choice) {
     this.rulebooks = rulebooks;
-  }
-
-  /// The policy that applies to the caller, or null if none limits it.
-  @Nullable Policy policyOf(ActiveRule rule) {
-    return rule.rule.counting().plans().plain();
-  }
-
-  /// Puts a charge to the store, as [Charging#put] does.
-  @Nullable RuleCharge put(RuleCharge each) {
-    return Charging.put(List.of(each), () -> clientOf(each));
-  }
-
-  /// Who holds the waiting place for a charge.
-  Key clientOf(RuleCharge each) {
-    return each.charge().key();
+    this.choice = choice;
   }
 
   @Override
-  public final Decision charge(String name, long cost, String... key) {
-    ActiveRule rule = find(name);
-    Policy policy = policyOf(rule);
-    RuleCharge each =
-        rule.charge(orPlain(policy, rule), rule.keysOf(key).getFirst(), Charge.checkCost(cost));
-    if (policy != null && put(each) != null && each.charge().allowed()) {
-      Charging.await(each, List.of(each), clientOf(each));
+  public final RateLimits onPlan(String plan) {
+    return new AppLimits(rulebooks, plans -> plans.named(plan.strip()));
+  }
+
+  @Override
+  public final RateLimits withLimits(String limits) {
+    return new AppLimits(rulebooks, plans -> plans.reader().read(limits.strip()));
+  }
+
+  /// The allowance that applies to the caller.
+  Allowance allowanceOf(ActiveRule rule) {
+    return choice.apply(rule.plans);
+  }
+
+  /// Takes a charge, and waits for its turn. With no request to end, it holds no place in flight.
+  Decision take(ActiveRule rule, Allowance allowance, Key key, long cost) {
+    RuleCharge each = rule.charge(allowance, key, cost, null);
+    RuleCharge deciding = Charging.put(List.of(each), () -> key);
+    each.leave();
+    return awaitTurn(each, deciding != null, key);
+  }
+
+  static Decision awaitTurn(RuleCharge each, boolean decides, Key client) {
+    if (decides && each.charge.allowed()) {
+      Charging.await(each, List.of(each), client);
     }
-    return each.charge();
+    return each.charge;
   }
 
   @Override
-  public final Decision look(String name, String... key) {
+  public final Decision charge(String name, long cost, String... values) {
     ActiveRule rule = find(name);
-    Policy policy = policyOf(rule);
-    return policy != null
-        ? look(rule, policy, key)
-        : rule.charge(orPlain(null, rule), rule.keysOf(key).getFirst(), 1).charge();
+    Allowance allowance = allowanceOf(rule);
+    Key key = rule.keysOf(values).getFirst();
+    return allowance.isUnlimited()
+        ? new Charge(allowance.policy(), key, Charge.checkCost(cost))
+        : take(rule, allowance, key, Charge.checkCost(cost));
   }
 
-  /// Of the keys that the values may mean, the one that has least left.
-  static Charge look(ActiveRule rule, Policy policy, String... values) {
-    Charge tightest = null;
+  /// Of the keys that the values may mean, it tells of the one that has least left.
+  @Override
+  public final Decision look(String name, String... values) {
+    ActiveRule rule = find(name);
+    Allowance allowance = allowanceOf(rule);
+    return rule.keysOf(values).stream()
+        .map(key -> rule.charge(allowance, key, 1, null).look())
+        .reduce((tightest, next) -> next.isTighterThan(tightest) ? next : tightest)
+        .orElseThrow();
+  }
+
+  /// Of the keys that the values may mean, it tells of the first that has used anything.
+  @Override
+  public final List<Usage> usage(String name, String... values) {
+    ActiveRule rule = find(name);
+    Allowance allowance = allowanceOf(rule);
+    List<Usage> usage = List.of();
     for (Key key : rule.keysOf(values)) {
-      Charge look = rule.charge(policy, key, 1).charge();
-      rule.store.look(look);
-      tightest = look.isTighterThan(tightest) ? look : tightest;
+      usage = usage(rule, allowance, key);
+      if (usage.stream().anyMatch(each -> each.used() > 0)) {
+        break;
+      }
     }
-    return requireNonNull(tightest);
+    return usage;
   }
 
-  private static Policy orPlain(@Nullable Policy policy, ActiveRule rule) {
-    return requireNonNullElse(policy, rule.rule.counting().plans().plain());
+  private static List<Usage> usage(ActiveRule rule, Allowance allowance, Key key) {
+    List<Usage> usage = new ArrayList<>();
+    if (allowance.timed()) {
+      usage.addAll(rule.store.usage(allowance.policy(), key));
+    }
+    AtOnce atOnce = allowance.atOnce();
+    if (atOnce != null) {
+      long used = rule.charge(allowance, key, 1, null).inFlightNow();
+      usage.add(
+          new Usage(
+              atOnce.text(),
+              atOnce.count(),
+              used,
+              Math.max(0, atOnce.count() - used),
+              Duration.ZERO));
+    }
+    return List.copyOf(usage);
   }
 
   @Override
-  public final void reset(String name, String... values) {
+  public final boolean reset(String name, String... values) {
     ActiveRule rule = find(name);
-    for (Key key : rule.keysOf(values)) {
-      rule.rule.counting().plans().limited().values().forEach(it -> rule.store.reset(it, key));
+    List<Key> keys = rule.keysOf(values);
+    boolean cleared = false;
+    for (Policy policy : policiesOf(rule)) {
+      for (Key key : keys) {
+        cleared |= rule.store.reset(policy, key);
+      }
     }
+    log(rule, "reset " + shown(keys) + (cleared ? "" : ", which had no count of its own"));
+    return cleared;
+  }
+
+  @Override
+  public final void ban(String name, Duration duration, String... values) {
+    ActiveRule rule = find(name);
+    Keys parts = rule.rule.counting().keys();
+    if (parts.combined() && values.length != parts.parts().size()) {
+      throw new IllegalArgumentException(
+          "rule " + rule.name + " counts by " + parts + "; give every part of the key to ban");
+    }
+    // A rule's plans share each key's lockout, so any of them will do.
+    Policy policy = policiesOf(rule).stream().findFirst().orElse(rule.plans.plain().policy());
+    long nanos = policy.checkBan(duration);
+    List<Key> keys = rule.keysOf(values);
+    keys.forEach(key -> rule.store.ban(policy, key, duration));
+    log(rule, "banned " + shown(keys) + " for " + Durations.format(nanos));
+  }
+
+  /// A policy for each set of counters that a key of the rule may have.
+  private Collection<Policy> policiesOf(ActiveRule rule) {
+    Map<List<String>, Policy> byCounters = new LinkedHashMap<>();
+    Stream.of(
+            rule.plans.all().values().stream(),
+            Stream.of(allowanceOf(rule)),
+            rule.rulebook.ownLimits.recentOf(rule.name))
+        .flatMap(each -> each)
+        .filter(Allowance::timed)
+        .forEach(it ->
+            byCounters.putIfAbsent(
+                it.timedLimits().stream().map(Limit::counter).toList(), it.policy()));
+    return byCounters.values();
+  }
+
+  private static String shown(List<Key> keys) {
+    return keys.getLast().shown();
+  }
+
+  private static void log(ActiveRule rule, String what) {
+    rule.rulebook.engine.monitor.log().info("rule " + rule.name + ": " + what);
   }
 
   final ActiveRule find(String name) {

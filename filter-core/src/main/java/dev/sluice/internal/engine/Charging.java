@@ -2,7 +2,7 @@ package dev.sluice.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.internal.config.Configuration;
+import dev.sluice.internal.rule.Allowance;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Key;
 import java.util.ArrayList;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// Puts the charges of one stage to their store, all or none, and counts the result.
+/// Takes the charges of one stage, all or none, and counts the result.
 final class Charging {
   private Charging() {}
 
@@ -19,61 +19,94 @@ final class Charging {
   ///
   /// @param client who would hold the waiting place
   static @Nullable RuleCharge put(List<RuleCharge> charges, Supplier<Key> client) {
-    ActiveRule first = charges.getFirst().rule();
-    limitDelays(charges, first.rulebook, client);
-    if (charges.size() == 1) {
-      first.store.charge(charges.getFirst().charge());
-    } else {
-      List<Charge> plain = new ArrayList<>(charges.size());
-      charges.forEach(each -> plain.add(each.charge()));
-      first.store.charge(plain);
+    RuleCharge refused;
+    boolean passed = false;
+    try {
+      take(charges, client);
+      refused = tightestRefusal(charges);
+      passed = refused == null;
+    } finally {
+      if (!passed) {
+        charges.forEach(RuleCharge::leave);
+      }
     }
-    RuleCharge refused = null;
     RuleCharge latest = null;
     for (int i = 0; i < charges.size(); i++) {
       RuleCharge each = charges.get(i);
-      Charge charge = each.charge();
-      if (!charge.allowed()) {
-        refused = refused == null || charge.isTighterThan(refused.charge()) ? each : refused;
-      } else if (charge.delayNanos() > (latest == null ? 0 : latest.charge().delayNanos())
-          && !charge.policy().dryRun()) {
+      each.rule.rulebook.engine.monitor.decided(each.rule.tally, each.charge, passed, each.request);
+      if (each.charge.delayNanos() > (latest == null ? 0 : latest.charge.delayNanos())
+          && !each.charge.policy().dryRun()) {
         latest = each;
       }
     }
+    return passed ? latest : refused;
+  }
+
+  /// Places in flight come first: they are easy to give back, and a refusal spares the store.
+  private static void take(List<RuleCharge> charges, Supplier<Key> client) {
+    boolean open = true;
     for (int i = 0; i < charges.size(); i++) {
       RuleCharge each = charges.get(i);
-      first.rulebook.engine.monitor.decided(each.rule().tally, each.charge(), refused == null);
+      each.enter();
+      limitDelay(each, client);
+      open &= each.charge.allowed();
     }
-    return refused != null ? refused : latest;
+    RuleCharge first = charges.getFirst();
+    if (open && charges.size() == 1 && isForStore(first)) {
+      first.rule.store.charge(first.charge);
+    } else if (open) {
+      List<Charge> timed = new ArrayList<>(charges.size());
+      for (int i = 0; i < charges.size(); i++) {
+        if (isForStore(charges.get(i))) {
+          timed.add(charges.get(i).charge);
+        }
+      }
+      if (!timed.isEmpty()) {
+        first.rule.store.charge(timed);
+      }
+    }
+  }
+
+  private static boolean isForStore(RuleCharge each) {
+    return each.allowance.timed() && each.charge.fits();
   }
 
   /// A turn cannot be given back, so only a client that can get a waiting place may take one.
-  private static void limitDelays(
-      List<RuleCharge> charges, Rulebook rulebook, Supplier<Key> client) {
+  private static void limitDelay(RuleCharge each, Supplier<Key> client) {
+    if (each.charge.policy().paces()) {
+      Rulebook rulebook = each.rule.rulebook;
+      boolean mayWait =
+          each.charge.policy().dryRun()
+              || rulebook.engine.waitingRoom.hasPlaceFor(
+                  client, rulebook.configuration.maxWaiting());
+      each.charge.limitDelay(mayWait ? Allowance.MAX_DELAY_NANOS : 0);
+    }
+  }
+
+  private static @Nullable RuleCharge tightestRefusal(List<RuleCharge> charges) {
+    RuleCharge refused = null;
     for (int i = 0; i < charges.size(); i++) {
-      Charge charge = charges.get(i).charge();
-      if (charge.policy().paces()) {
-        boolean mayWait =
-            charge.policy().dryRun()
-                || rulebook.engine.waitingRoom.hasPlaceFor(
-                    client, rulebook.configuration.maxWaiting());
-        charge.limitDelay(mayWait ? Configuration.MAX_DELAY_NANOS : 0);
+      RuleCharge each = charges.get(i);
+      if (!each.charge.allowed()
+          && (refused == null || each.charge.isTighterThan(refused.charge))) {
+        refused = each;
       }
     }
+    return refused;
   }
 
   /// Waits for a charge's turn. If that fails, it returns false, the charge reads as refused, and
   /// the stage's charges are given back as far as they can be.
   static boolean await(RuleCharge latest, List<RuleCharge> charges, Key client) {
-    Rulebook rulebook = latest.rule().rulebook;
-    Charge charge = latest.charge();
+    Rulebook rulebook = latest.rule.rulebook;
+    Charge charge = latest.charge;
     WaitingRoom.End end =
         rulebook.engine.waitingRoom.await(
             client, charge.delayNanos(), rulebook.configuration.maxWaiting());
     if (end == WaitingRoom.End.TURN) {
       return true;
     }
-    charges.forEach(each -> each.charge().refund());
+    charges.forEach(each -> each.charge.refund());
     if (end == WaitingRoom.End.STOPPING) {
       charge.markUnavailable();
     } else {

@@ -1,9 +1,12 @@
 package dev.sluice.internal.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.internal.net.Address;
 import dev.sluice.internal.rule.ClientRequest;
 import dev.sluice.internal.rule.Paths;
 import dev.sluice.spi.Charge;
+import dev.sluice.spi.Form;
 import dev.sluice.spi.ServerRequest;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,8 +53,7 @@ final class Explanation {
     if (found == null) {
       return rule.name + ": the plan is unlimited";
     }
-    Charge charge = found.charge();
-    rule.store.look(charge);
+    Charge charge = found.look();
     return "%s; key %s %s; cost %s"
             .formatted(charge, charge.key().kind().text(), charge.client(), charge.cost())
         + (rule.rule.dryRun() ? "; dry run" : "")
@@ -81,6 +83,11 @@ final class Explanation {
     @Override
     public List<String> headerLines(String name) {
       return headers.getOrDefault(name, List.of());
+    }
+
+    @Override
+    public @Nullable String formField(String name) {
+      return Form.ofQuery(requireNonNullElse(rawQuery, "")).field(name);
     }
 
     @Override

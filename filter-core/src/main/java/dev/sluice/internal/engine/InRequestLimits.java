@@ -3,64 +3,52 @@ package dev.sluice.internal.engine;
 import dev.sluice.Decision;
 import dev.sluice.RequestLimits;
 import dev.sluice.internal.net.Client;
+import dev.sluice.internal.rule.Allowance;
 import dev.sluice.internal.rule.ClientRequest;
 import dev.sluice.spi.Key;
-import dev.sluice.spi.Policy;
 import dev.sluice.spi.ServerRequest;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
-/// The application's rules within one request, whose plan and exemption they follow. The
+/// The application's rules within one request, whose plan and exemptions they follow. The
 /// application may keep this object past the response, so it notes both while it can.
 final class InRequestLimits extends AppLimits implements RequestLimits {
   private final RequestAdmission admission;
-  private final ClientRequest request;
+  private final ServerRequest request;
   private final Client client;
-  private final Map<String, Optional<Policy>> lastKnown = new ConcurrentHashMap<>();
+  private final Map<String, Allowance> lastKnown = new ConcurrentHashMap<>();
 
   InRequestLimits(RequestAdmission admission, Rulebook rulebook, ServerRequest request) {
     super(admission::rulebooks);
     this.admission = admission;
-    this.request = rulebook.view(request);
-    this.client = this.request.client();
-    for (Rulebook each : admission.rulebooks()) {
-      each.personal().forEach(this::policyOf);
-    }
+    this.request = request;
+    this.client = rulebook.view(request).client();
+    admission.rulebooks().forEach(each -> each.personal().forEach(this::allowanceOf));
   }
 
   @Override
-  @Nullable Policy policyOf(ActiveRule rule) {
+  Allowance allowanceOf(ActiveRule rule) {
     return admission
-        .ifOpen(
-            () -> read(rule),
-            () -> lastKnown.getOrDefault(rule.name, Optional.ofNullable(super.policyOf(rule))))
-        .orElse(null);
+        .ifOpen(() -> read(rule))
+        .orElseGet(() -> lastKnown.getOrDefault(rule.name, rule.plans.plain()));
   }
 
-  private Optional<Policy> read(ActiveRule rule) {
-    ClientRequest view = rule.rulebook.view(request.server());
-    Optional<Policy> policy =
-        view.isSurelyIn(rule.rule.scope().exempt())
-            ? Optional.empty()
-            : Optional.ofNullable(rule.rule.counting().plans().of(view));
-    lastKnown.put(rule.name, policy);
-    return policy;
+  private Allowance read(ActiveRule rule) {
+    ClientRequest view = rule.rulebook.view(request);
+    Allowance allowance =
+        rule.reasonToSpare(view) == null ? rule.allowanceOf(view) : rule.unlimited;
+    lastKnown.put(rule.name, allowance);
+    return allowance;
   }
 
   @Override
-  @Nullable RuleCharge put(RuleCharge each) {
+  Decision take(ActiveRule rule, Allowance allowance, Key key, long cost) {
+    RuleCharge each = rule.charge(allowance, key, cost, rule.rulebook.view(request));
     return admission
-        .ifOpen(
-            () -> Optional.ofNullable(admission.putForApplication(each, request, client.key())),
-            () -> Optional.ofNullable(super.put(each)))
-        .orElse(null);
-  }
-
-  @Override
-  Key clientOf(RuleCharge each) {
-    return client.key();
+        .ifOpen(() -> admission.putForApplication(each, client.key()))
+        .map(decides -> awaitTurn(each, decides, client.key()))
+        .orElseGet(() -> super.take(rule, allowance, key, cost));
   }
 
   @Override

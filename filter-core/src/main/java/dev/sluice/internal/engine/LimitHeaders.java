@@ -43,17 +43,17 @@ final class LimitHeaders {
     RuleCharge ietf = null;
     for (int i = 0; i < charges.size(); i++) {
       RuleCharge each = charges.get(i);
-      Charge charge = each.charge();
+      Charge charge = each.charge;
       if (charge.policy().dryRun()) {
         continue;
       }
-      noteOrigin(each.rule().rulebook.configuration.corsOrigins, request);
+      noteOrigin(each.rule.rulebook.configuration.corsOrigins, request);
       if (charge.decidingLimit() != null) {
         tightest = charge.isTighterThan(tightest) ? charge : tightest;
-        if (each.rule().showsXRateLimit && isTighter(each, inXRateLimit)) {
+        if (each.rule.showsXRateLimit && isTighter(each, inXRateLimit)) {
           inXRateLimit = xRateLimit = each;
         }
-        if (each.rule().showsIetf && isTighter(each, inIetf)) {
+        if (each.rule.showsIetf && isTighter(each, inIetf)) {
           inIetf = ietf = each;
         }
       }
@@ -62,7 +62,7 @@ final class LimitHeaders {
   }
 
   private static boolean isTighter(RuleCharge one, @Nullable RuleCharge other) {
-    return other == null || one.charge().isTighterThan(other.charge());
+    return other == null || one.charge.isTighterThan(other.charge);
   }
 
   void showRefusal(RuleCharge refused, Refusal refusal, ClientRequest request) {
@@ -109,10 +109,10 @@ final class LimitHeaders {
 
   private void write(@Nullable RuleCharge xRateLimit, @Nullable RuleCharge ietf) {
     if (xRateLimit != null) {
-      writeXRateLimit(xRateLimit.charge(), xRateLimit.rule().rulebook);
+      writeXRateLimit(xRateLimit.charge, xRateLimit.rule.rulebook);
     }
     if (ietf != null) {
-      writeIetf(ietf.charge());
+      writeIetf(ietf.charge);
     }
   }
 

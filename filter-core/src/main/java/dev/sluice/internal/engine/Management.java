@@ -1,14 +1,20 @@
 package dev.sluice.internal.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sluice.RateLimitListener.Outcome;
+import dev.sluice.internal.algorithm.Durations;
 import dev.sluice.internal.monitor.Tally;
+import dev.sluice.internal.rule.Allowance;
 import dev.sluice.internal.store.Census;
 import dev.sluice.jmx.RateLimitsMXBean;
 import dev.sluice.spi.Deployment;
 import dev.sluice.spi.StoreException;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import javax.management.InstanceAlreadyExistsException;
@@ -70,9 +76,11 @@ final class Management extends StandardMBean implements RateLimitsMXBean {
   @Override
   protected String getParameterName(
       MBeanOperationInfo operation, MBeanParameterInfo parameter, int at) {
-    boolean explain = operation.getName().equals("explain");
-    return (explain ? List.of("method", "path", "address", "headers") : List.of("rule", "key"))
-        .get(at);
+    return switch (operation.getName()) {
+      case "explain" -> List.of("method", "path", "address", "headers").get(at);
+      case "ban" -> List.of("rule", "key", "duration").get(at);
+      default -> List.of("rule", "key", "plan").get(at);
+    };
   }
 
   @Override
@@ -116,23 +124,57 @@ final class Management extends StandardMBean implements RateLimitsMXBean {
   @Override
   public String look(String rule, String key) {
     StringJoiner lines = new StringJoiner("\n");
-    ActiveRule found = limits.find(rule);
-    found
-        .rule
-        .counting()
-        .plans()
-        .limited()
-        .forEach((plan, policy) ->
+    limits
+        .find(rule)
+        .plans
+        .all()
+        .forEach((plan, allowance) -> {
+          if (plan.isEmpty() || !allowance.isUnlimited()) {
             lines.add(
-                AppLimits.look(found, policy, parts(key))
-                    + (plan.isEmpty() ? "" : " on plan " + plan)));
+                limits.onPlan(plan).look(rule, parts(key))
+                    + (plan.isEmpty() ? "" : " on plan " + plan));
+          }
+        });
     return lines.toString();
   }
 
   @Override
-  public void reset(String rule, String key) {
+  public List<LimitUsage> usage(String rule, String key, @Nullable String plan) {
+    String asked = requireNonNullElse(plan, "").strip();
+    Map<String, Allowance> plans = limits.find(rule).plans.all();
+    boolean ownLimits = asked.matches("(?s)\\d.*");
+    if (!ownLimits && !plans.containsKey(asked.toLowerCase(Locale.ROOT))) {
+      throw new IllegalArgumentException(
+          "the rule has no such plan; give limits such as 100/min, or one of "
+              + plans.keySet().stream().skip(1).toList());
+    }
+    return (ownLimits && !plans.containsKey(asked)
+            ? limits.withLimits(asked)
+            : limits.onPlan(asked))
+        .usage(rule, parts(key)).stream()
+            .map(it ->
+                new LimitUsage(
+                    it.limit(),
+                    it.count(),
+                    it.used(),
+                    it.remaining(),
+                    Durations.ceilSeconds(it.resetAfter().toNanos())))
+            .toList();
+  }
+
+  @Override
+  public void ban(String rule, String key, String duration) {
     try {
-      limits.reset(rule, parts(key));
+      limits.ban(rule, Duration.ofNanos(Durations.parseNanos(duration)), parts(key));
+    } catch (StoreException e) {
+      throw new IllegalStateException("the key was not banned: " + e.getMessage());
+    }
+  }
+
+  @Override
+  public boolean reset(String rule, String key) {
+    try {
+      return limits.reset(rule, parts(key));
     } catch (StoreException e) {
       throw new IllegalStateException("the key was not reset: " + e.getMessage());
     }

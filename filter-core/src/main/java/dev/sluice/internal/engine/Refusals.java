@@ -7,12 +7,15 @@ import dev.sluice.RefusalWriter;
 import dev.sluice.Request;
 import dev.sluice.internal.algorithm.Durations;
 import dev.sluice.internal.rule.Rule;
+import dev.sluice.internal.rule.UnreadableRequest;
 import dev.sluice.spi.Charge;
 import java.util.Map;
 
 /// Words refusals in one format. They repeat nothing that the client sent.
 final class Refusals {
   private static final String HTML = "text/html;charset=utf-8";
+
+  private static final String PROBLEM = "application/problem+json";
 
   private final Rule.RefusalFormat format;
   private final Memo<Refusal> forPrograms;
@@ -24,14 +27,11 @@ final class Refusals {
     this.forBrowsers = new Memo<>(seconds -> standard(format.status(), seconds, true));
   }
 
-  Refusal of(RuleCharge refused, Request request) {
-    Refusal standard = standard(refused.charge(), request);
-    Rulebook rulebook = refused.rule().rulebook;
+  Refusal of(Charge refused, Request request, Rulebook rulebook) {
+    Refusal standard = standard(refused, request);
     RefusalWriter writer = rulebook.configuration.code.refusalWriter();
     try {
-      return writer == null
-          ? standard
-          : requireNonNull(writer.write(request, refused.charge(), standard));
+      return writer == null ? standard : requireNonNull(writer.write(request, refused, standard));
     } catch (RuntimeException e) {
       rulebook
           .engine
@@ -74,25 +74,25 @@ final class Refusals {
       return new Refusal(status, headers, type, template.replace("{retry-after}", "" + seconds));
     }
     String detail =
-        seconds > 0
-            ? "Try again in " + seconds + " s."
-            : "This request costs more than the limit allows.";
+        seconds > 0 ? "Try again in " + seconds + " s." : "The limit does not allow this request.";
     if (browser && format.contentType().isEmpty()) {
       String page =
           "<!DOCTYPE html>\n<html lang=\"en\"><title>%1$s</title><h1>%1$s</h1><p>%2$s</p></html>\n"
               .formatted(titleOf(status), detail);
       return new Refusal(status, headers, HTML, page);
     }
-    String json =
-        "{\"title\":\""
-            + titleOf(status)
-            + "\",\"status\":"
-            + status
-            + ",\"detail\":\""
-            + detail
-            + "\"}\n";
-    return new Refusal(
-        status, headers, format.contentType().orElse("application/problem+json"), json);
+    return problem(status, headers, format.contentType().orElse(PROBLEM), detail);
+  }
+
+  /// The answer to a request that no rule could count.
+  static Refusal of(UnreadableRequest fault) {
+    return problem(fault.status(), Map.of(), PROBLEM, String.valueOf(fault.getMessage()));
+  }
+
+  private static Refusal problem(
+      int status, Map<String, String> headers, String type, String detail) {
+    String json = "{\"title\":\"%s\",\"status\":%s,\"detail\":\"%s\"}\n";
+    return new Refusal(status, headers, type, json.formatted(titleOf(status), status, detail));
   }
 
   private static String titleOf(int status) {
@@ -102,6 +102,8 @@ final class Refusals {
       case 402 -> "Payment Required";
       case 403 -> "Forbidden";
       case 404 -> "Not Found";
+      case 413 -> "Content Too Large";
+      case 415 -> "Unsupported Media Type";
       case 423 -> "Locked";
       case 429 -> "Too Many Requests";
       case 451 -> "Unavailable For Legal Reasons";

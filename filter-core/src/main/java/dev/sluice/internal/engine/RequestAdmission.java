@@ -7,6 +7,7 @@ import dev.sluice.Decision;
 import dev.sluice.Refusal;
 import dev.sluice.RequestLimits;
 import dev.sluice.internal.rule.ClientRequest;
+import dev.sluice.internal.rule.UnreadableRequest;
 import dev.sluice.spi.Admission;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.DeclaredRule;
@@ -83,7 +84,13 @@ final class RequestAdmission implements Admission {
 
   @Override
   public Verdict check(Stage stage, List<DeclaredRule> declared) {
-    List<RuleCharge> charges = refused ? List.of() : chargesOf(stage, declared);
+    List<RuleCharge> charges;
+    try {
+      charges = refused ? List.of() : chargesOf(stage, declared);
+    } catch (UnreadableRequest e) {
+      refused = true;
+      return new Verdict.Refuse(Refusals.of(e));
+    }
     if (charges.isEmpty()) {
       return PROCEED;
     }
@@ -91,12 +98,12 @@ final class RequestAdmission implements Admission {
     view.warnOfForgottenProxy();
     RuleCharge deciding = put(charges, view, () -> view.client().key());
     for (int i = 0; i < charges.size(); i++) {
-      charges.get(i).rule().watchKey(charges.get(i).charge());
+      charges.get(i).rule.watchKey(charges.get(i).charge);
     }
     if (deciding == null) {
       return PROCEED;
     }
-    return deciding.charge().allowed()
+    return deciding.charge.allowed()
         ? new Turn(this, view, deciding, charges)
         : new Verdict.Refuse(refuse(deciding, view));
   }
@@ -120,7 +127,7 @@ final class RequestAdmission implements Admission {
       RuleCharge each = asFile && file().isTrusted() ? null : rule.chargeFor(request);
       if (each != null) {
         if (rule.hasRefunds || asFile) {
-          each.charge().settleLater();
+          each.charge.settleLater();
         }
         charges.add(each);
       }
@@ -139,48 +146,53 @@ final class RequestAdmission implements Admission {
   private @Nullable RuleCharge put(
       List<RuleCharge> charges, ClientRequest view, Supplier<Key> client) {
     RuleCharge deciding = Charging.put(charges, client);
-    boolean passed = deciding == null || deciding.charge().allowed();
-    headers.show(passed ? charges : List.of(requireNonNull(deciding)), view);
     for (int i = 0; i < charges.size(); i++) {
-      Charge charge = charges.get(i).charge();
-      if (charge.settledLater() && charge.taken()) {
+      if (charges.get(i).awaitsOutcome()) {
         unsettled = unsettled == null ? new ArrayList<>(2) : unsettled;
         unsettled.add(charges.get(i));
       }
     }
+    boolean passed = deciding == null || deciding.charge.allowed();
+    headers.show(passed ? charges : List.of(requireNonNull(deciding)), view);
     return deciding;
   }
 
   /// Runs the application's own work on the request, unless that has ended and may be recycled.
-  synchronized <T> T ifOpen(Supplier<T> work, Supplier<T> otherwise) {
-    return (unfinished > 0 ? work : otherwise).get();
+  synchronized <T> Optional<T> ifOpen(Supplier<T> work) {
+    return unfinished > 0 ? Optional.of(work.get()) : Optional.empty();
   }
 
-  /// Puts a charge that the application made. Call it only through [#ifOpen].
-  @Nullable RuleCharge putForApplication(RuleCharge each, ClientRequest view, Key client) {
+  /// Puts a charge that the application made, and returns whether it is refused or must wait. Call
+  /// it only through [#ifOpen].
+  boolean putForApplication(RuleCharge each, Key client) {
     // Under a lockout the application may yet refund it by hand, as after a good login.
-    if (each.rule().hasRefunds || each.charge().policy().lockoutNanos() > 0) {
-      each.charge().settleLater();
+    if (each.rule.hasRefunds || each.charge.policy().lockoutNanos() > 0) {
+      each.charge.settleLater();
     }
-    return put(List.of(each), view, () -> client);
+    return put(List.of(each), requireNonNull(each.request), () -> client) != null;
   }
 
   @Override
   public synchronized void finish(Outcome outcome) {
     clientLeft |= outcome.equals(Outcome.CLIENT_LEFT);
-    headers.restore();
     if (--unfinished == 0 && awaitsOutcome()) {
       settle(clientLeft ? Outcome.CLIENT_LEFT : outcome);
     }
+    headers.restore();
   }
 
   private void settle(Outcome outcome) {
-    boolean wasFile = file != null && !refused && file.judge(outcome, response);
-    for (RuleCharge each : requireNonNullElse(unsettled, List.<RuleCharge>of())) {
-      each.settle(outcome, wasFile && each.rule().excludesAsFile(request));
-    }
+    List<RuleCharge> charges = requireNonNullElse(unsettled, List.of());
+    FileRequest asked = file;
     unsettled = null;
     file = null;
+    try {
+      boolean wasFile = asked != null && !refused && asked.judge(outcome, response);
+      charges.forEach(each -> each.settle(outcome, response, wasFile));
+    } finally {
+      // A place that leaked would refuse its client for ever.
+      charges.forEach(RuleCharge::leave);
+    }
   }
 
   @Override
@@ -204,7 +216,7 @@ final class RequestAdmission implements Admission {
           "only a decision that a rule refused can be sent as a refusal");
     }
     ActiveRule rule = new AppLimits(this::rulebooks).find(charge.rule());
-    return refuse(new RuleCharge(rule, charge), rule.rulebook.view(view));
+    return refuse(new RuleCharge(rule, rule.plans.plain(), charge, null), rule.rulebook.view(view));
   }
 
   /// The application's rulebooks, as this request knows them.
@@ -214,7 +226,12 @@ final class RequestAdmission implements Admission {
 
   private Refusal refuse(RuleCharge each, ClientRequest view) {
     refused = true;
-    Refusal refusal = each.rule().refusals.of(each, view);
+    Rulebook own = each.rule.rulebook;
+    Refusal refusal = each.rule.refusals.of(each.charge, view, own);
+    // An outage is no reason for fail2ban to ban anyone.
+    if (own.configuration.logRefusals && !each.charge.unavailable()) {
+      own.engine.refusalLines.write(each.charge, refusal.status(), view);
+    }
     headers.showRefusal(each, refusal, view);
     return refusal;
   }
@@ -224,7 +241,7 @@ final class RequestAdmission implements Admission {
       implements Verdict.Wait {
     @Override
     public Duration delay() {
-      return latest.charge().delay();
+      return latest.charge.delay();
     }
 
     @Override
@@ -243,8 +260,8 @@ final class RequestAdmission implements Admission {
     private final Map<String, List<ActiveRule>> byName = new HashMap<>();
 
     void add(List<RuleCharge> charges) {
-      charges.forEach(each ->
-          byName.computeIfAbsent(each.rule().name, _ -> new ArrayList<>(1)).add(each.rule()));
+      charges.forEach(
+          each -> byName.computeIfAbsent(each.rule.name, _ -> new ArrayList<>(1)).add(each.rule));
     }
 
     boolean has(ActiveRule rule) {

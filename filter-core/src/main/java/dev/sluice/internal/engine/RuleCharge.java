@@ -1,16 +1,123 @@
 package dev.sluice.internal.engine;
 
-import dev.sluice.spi.Charge;
-import dev.sluice.spi.Outcome;
+import static java.util.Objects.requireNonNull;
 
-/// A charge, and the rule that made it.
-record RuleCharge(ActiveRule rule, Charge charge) {
-  /// Refunds or keeps the charge, by how its request ended.
-  void settle(Outcome outcome, boolean free) {
-    if (free || rule.rule.counting().refunded().get(Math.max(0, outcome.status()))) {
-      charge.refund();
-    } else {
-      charge.keep();
+import dev.sluice.internal.rule.Allowance;
+import dev.sluice.internal.rule.AtOnce;
+import dev.sluice.internal.rule.ClientRequest;
+import dev.sluice.internal.rule.Costs;
+import dev.sluice.internal.rule.Extractor;
+import dev.sluice.internal.rule.Rule;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Outcome;
+import dev.sluice.spi.ServerResponse;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// One rule's charge on one request, and the places in flight that it holds.
+final class RuleCharge {
+  final ActiveRule rule;
+  final Allowance allowance;
+  final Charge charge;
+
+  /// Null for a charge that the application made outside a request.
+  final @Nullable ClientRequest request;
+
+  private List<InFlight.Place> places = List.of();
+
+  RuleCharge(ActiveRule rule, Allowance allowance, Charge charge, @Nullable ClientRequest request) {
+    this.rule = rule;
+    this.allowance = allowance;
+    this.charge = charge;
+    this.request = request;
+  }
+
+  /// Takes a place in flight if the allowance asks for one, or else answers with a refusal.
+  void enter() {
+    AtOnce atOnce = allowance.atOnce();
+    if (atOnce == null) {
+      return;
+    }
+    // Inventing keys earns an address no more places than keys-per-address real ones would have.
+    Key address = request != null && charge.guard() != null ? request.publicClient() : null;
+    rule.stamp(charge);
+    if (!take(new InFlight.Place(rule.name, charge.key()), atOnce.count())
+        || (address != null
+            && !take(
+                new InFlight.Place(rule.name + " by address", address),
+                atOnce.count() * rule.rule.keysPerAddress()))) {
+      refuseAsFull(atOnce);
+    }
+  }
+
+  private boolean take(InFlight.Place place, long most) {
+    boolean entered = inFlight().enter(place, most);
+    if (entered) {
+      places = places.isEmpty() ? List.of(place) : List.of(places.getFirst(), place);
+    }
+    return entered;
+  }
+
+  private void refuseAsFull(AtOnce atOnce) {
+    long wait = atOnce.periodNanos();
+    charge.answer(atOnce, 0, atOnce.count() == 0 ? Charge.NEVER : wait, wait, wait);
+    leave();
+  }
+
+  void leave() {
+    if (!places.isEmpty()) {
+      places.forEach(inFlight()::leave);
+      places = List.of();
+    }
+  }
+
+  /// Answers the charge, and takes nothing.
+  Charge look() {
+    AtOnce atOnce = allowance.atOnce();
+    rule.stamp(charge);
+    if (atOnce != null && inFlightNow() >= atOnce.count()) {
+      refuseAsFull(atOnce);
+    } else if (allowance.timed()) {
+      rule.store.look(charge);
+    }
+    return charge;
+  }
+
+  long inFlightNow() {
+    return inFlight().count(new InFlight.Place(rule.name, charge.key()));
+  }
+
+  private InFlight inFlight() {
+    return rule.rulebook.engine.store.inFlight;
+  }
+
+  boolean awaitsOutcome() {
+    return !places.isEmpty()
+        || (charge.taken()
+            && (charge.settledLater() || rule.rule.counting().settlement().finalCost() != null));
+  }
+
+  /// Refunds, corrects or keeps the charge by how its request ended, and gives up its places.
+  void settle(Outcome outcome, ServerResponse response, boolean wasFile) {
+    ClientRequest ended = requireNonNull(request);
+    Rule.Settlement settlement = rule.rule.counting().settlement();
+    try {
+      ended.answeredWith(response);
+      if ((wasFile && rule.excludesAsFile(ended))
+          || settlement.refunds(outcome.status(), ended, rule.name)) {
+        charge.refund();
+        return;
+      }
+      Extractor reported = settlement.finalCost();
+      long cost = reported == null ? -1 : Costs.finalOf(reported, ended, rule.name);
+      if (cost < 0) {
+        charge.keep();
+      } else {
+        charge.settle(cost);
+      }
+    } finally {
+      leave();
     }
   }
 }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Rulebook {
   final SharedEngine engine;
   final Configuration configuration;
+  final OwnLimits ownLimits;
   final Memo<String> remainders = new Memo<>(Long::toString);
   final Memo<String> resets = new Memo<>(Long::toString);
 
@@ -35,6 +36,7 @@ final class Rulebook {
   Rulebook(SharedEngine engine, Configuration configuration) {
     this.engine = engine;
     this.configuration = configuration;
+    this.ownLimits = new OwnLimits(configuration.store.maxBytes(), engine.monitor.log());
     this.preflight = List.of(new ActiveRule(this, configuration.preflight, engine.store.local));
     for (Rule rule : configuration.rules.values()) {
       ActiveRule active = activate(rule);
@@ -45,7 +47,7 @@ final class Rulebook {
 
   private ActiveRule activate(Rule rule) {
     ActiveRule active = new ActiveRule(this, rule, engine.store.main);
-    if (rule.counting().plans().extractor() != null || !rule.scope().exempt().isEmpty()) {
+    if (active.isPersonal()) {
       personal.add(active);
     }
     return active;

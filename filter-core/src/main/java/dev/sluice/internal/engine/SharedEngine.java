@@ -8,6 +8,7 @@ import dev.sluice.internal.config.Configuration;
 import dev.sluice.internal.config.Sources;
 import dev.sluice.internal.monitor.Log;
 import dev.sluice.internal.monitor.Monitor;
+import dev.sluice.internal.monitor.RefusalLines;
 import dev.sluice.internal.rule.Rule;
 import dev.sluice.spi.DeclaredRule;
 import dev.sluice.spi.Deployment;
@@ -27,6 +28,7 @@ final class SharedEngine {
   final Sources sources;
   final SharedStore store;
   final Monitor monitor;
+  final RefusalLines refusalLines;
   final WaitingRoom waitingRoom;
   final Management management;
 
@@ -50,6 +52,7 @@ final class SharedEngine {
     this.store = store;
     this.monitor =
         new Monitor(new Log(deployment.application() + " " + deployment.name(), store.local::now));
+    this.refusalLines = new RefusalLines(deployment.application());
     this.waitingRoom = new WaitingRoom(deployment::isServing);
     this.management = new Management(this);
     this.rulebook = new Rulebook(this, initial);
@@ -57,7 +60,8 @@ final class SharedEngine {
 
   /// Starts all that [#close] releases, given the content of the file that was read.
   void open(byte[] bytes) {
-    toRelease.push(() -> monitor.stop(store.local.now()));
+    toRelease.push(() -> monitor.stop(store.local.wall()));
+    toRelease.push(refusalLines::flush);
     monitor.start(listeners(initial.code));
     announce("started", rulebook());
     ConfigFile file = sources.file();

@@ -16,6 +16,8 @@ final class SharedStore {
   /// Where rules count: that memory, or what the settings put in front of it.
   final Store main;
 
+  final InFlight inFlight = new InFlight();
+
   SharedStore(StoreSettings settings) {
     this.settings = settings;
     this.local = MemoryStore.open(settings);

@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /** Sluice's log. A fault that can recur with every request is reported once a minute. */
 public final class Log {
@@ -49,12 +49,22 @@ public final class Log {
    * Reports a fault in the application's code. The message holds no client's text. Nor does the
    * line: an exception's own message may quote a secret, so only its class and origin are given.
    */
-  public void recurring(String message, @Nullable Throwable cause) {
+  public void recurring(String message, Throwable cause) {
+    recurring(message, () -> origin(cause));
+  }
+
+  /** The same, with a detail that is fit for a log, or empty. */
+  public void recurring(String message, String detail) {
+    recurring(message, () -> detail);
+  }
+
+  private void recurring(String message, Supplier<String> detail) {
     AtomicLong until = quietUntil.computeIfAbsent(message, m -> new AtomicLong());
     long due = until.get();
     long now = clock.getAsLong();
     if (now >= due && until.compareAndSet(due, now + INTERVAL_NANOS)) {
-      warn(cause == null ? message : message + " (" + origin(cause) + ")");
+      String more = detail.get();
+      warn(more.isEmpty() ? message : message + " (" + more + ")");
     }
   }
 

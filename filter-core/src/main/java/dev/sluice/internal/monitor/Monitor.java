@@ -2,12 +2,14 @@ package dev.sluice.internal.monitor;
 
 import dev.sluice.RateLimitListener;
 import dev.sluice.RateLimitListener.Outcome;
+import dev.sluice.Request;
 import dev.sluice.spi.Charge;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// Everything that watches one engine. Nothing here can change a decision.
 public final class Monitor {
@@ -43,7 +45,7 @@ public final class Monitor {
   }
 
   /// Counts a charge, given whether its stage as a whole passed.
-  public void decided(Tally tally, Charge charge, boolean passed) {
+  public void decided(Tally tally, Charge charge, boolean passed, @Nullable Request request) {
     Outcome outcome;
     if (charge.refused()) {
       outcome = charge.policy().dryRun() ? Outcome.WOULD_REFUSE : Outcome.REFUSED;
@@ -60,7 +62,7 @@ public final class Monitor {
     refusalLog.writeIfDue(charge.decidedAt());
     if (!listeners.isEmpty()) {
       introduce(charge.rule());
-      tell(listener -> listener.onDecision(outcome, charge));
+      tell(listener -> listener.onDecision(outcome, charge, request));
     }
   }
 

@@ -34,13 +34,18 @@ final class RefusalLog {
   }
 
   void writeIfDue(long now) {
-    if (news && now >= quietUntil) {
+    if (news && isDue(now)) {
       write(now);
     }
   }
 
+  /** The time is the wall clock's, which may have stepped back. */
+  private boolean isDue(long now) {
+    return now >= quietUntil || now < quietUntil - 2 * Log.INTERVAL_NANOS;
+  }
+
   private synchronized void write(long now) {
-    if (now < quietUntil) {
+    if (!isDue(now)) {
       return;
     }
     news = false;

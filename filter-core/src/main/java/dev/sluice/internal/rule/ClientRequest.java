@@ -1,5 +1,6 @@
 package dev.sluice.internal.rule;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.Request;
@@ -9,6 +10,7 @@ import dev.sluice.internal.net.Client;
 import dev.sluice.internal.net.Proxies;
 import dev.sluice.spi.Key;
 import dev.sluice.spi.ServerRequest;
+import dev.sluice.spi.ServerResponse;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,6 +24,7 @@ public final class ClientRequest implements Request {
   private final Log log;
   private @Nullable Client client;
   private @Nullable String path;
+  private @Nullable ServerResponse response;
 
   public ClientRequest(ServerRequest server, Proxies proxies, Log log) {
     this.server = server;
@@ -36,6 +39,23 @@ public final class ClientRequest implements Request {
   /// Where to report what could not be read.
   Log log() {
     return log;
+  }
+
+  /// Logs a failure and its consequence, unless the request must be refused for it.
+  void couldNotRead(String rule, String consequence, RuntimeException failure) {
+    if (failure instanceof UnreadableRequest && response == null) {
+      throw failure;
+    }
+    log.recurring("rule " + rule + " " + consequence, failure);
+  }
+
+  /// Lets rules read the response, which has ended.
+  public void answeredWith(ServerResponse ended) {
+    response = ended;
+  }
+
+  @Nullable String responseHeader(String name) {
+    return requireNonNull(response).header(name);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.sluice.internal.rule;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.spi.Charge;
 import org.jspecify.annotations.Nullable;
 
@@ -8,19 +10,34 @@ import org.jspecify.annotations.Nullable;
 /// @param usual the cost where the extractor gives none
 /// @param highestFixed the highest cost that the configuration itself names
 public record Costs(long usual, long highestFixed, @Nullable Extractor extractor) {
-  private static final String FAILED = "got no number above 0 as a cost, so it charges 1";
+  private static final String FAILED = "got no number of 0 or more as a cost, so it charges 1";
+  private static final String FINAL_FAILED =
+      "got no number of 0 or more as a final cost, so the first one stands";
 
   public long of(ClientRequest request, String rule) {
-    String text = extractor == null ? null : extractor.read(request, rule, FAILED);
-    if (text == null) {
-      return usual;
+    long cost = extractor == null ? -1 : read(extractor, request, rule, FAILED);
+    // A number that the client sends may raise its cost, but never make a request free.
+    return cost < 0 || (cost == 0 && requireNonNull(extractor).origin() == Extractor.Origin.CLIENT)
+        ? usual
+        : cost;
+  }
+
+  /// The cost that the application reported at the end, or -1.
+  public static long finalOf(Extractor extractor, ClientRequest request, String rule) {
+    return Math.min(read(extractor, request, rule, FINAL_FAILED), Charge.MAX_COST);
+  }
+
+  /// Rounds up. It gives -1 for no number, and at most one more than any limit.
+  private static long read(Extractor extractor, ClientRequest request, String rule, String failed) {
+    String text = extractor.read(request, rule, failed);
+    double cost = text == null ? -1 : numberIn(text);
+    if (cost >= 0) {
+      return Math.min((long) Math.ceil(cost), Charge.MAX_COST + 1);
     }
-    double cost = Math.ceil(numberIn(text));
-    if (cost >= 1) {
-      return cost > Charge.MAX_COST ? Charge.MAX_COST + 1 : (long) cost;
+    if (text != null) {
+      request.log().recurring("rule " + rule + " " + failed, "");
     }
-    request.log().recurring("rule " + rule + " " + FAILED, null);
-    return usual;
+    return -1;
   }
 
   private static double numberIn(String text) {

@@ -1,7 +1,12 @@
 package dev.sluice.internal.rule;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /// Reads `Authorization` headers, which have many spellings of the same credentials.
 final class Credentials {
@@ -18,6 +23,8 @@ final class Credentials {
           "NTLM",
           "HMAC",
           "AWS4-HMAC-SHA256");
+
+  private static final Pattern NO_BASE64 = Pattern.compile("[^A-Za-z0-9+/]++");
 
   private Credentials() {}
 
@@ -41,6 +48,17 @@ final class Credentials {
             && end + 1 < value.length()
             && value.charAt(end + 1) > ' ';
     return clean ? value : scheme + " " + value.substring(end).strip();
+  }
+
+  /// The name in Basic credentials. Servers pass over stray characters in them, and so does this.
+  static @Nullable String basicUser(@Nullable String header) {
+    if (header == null || !header.strip().regionMatches(true, 0, "Basic", 0, 5)) {
+      return null;
+    }
+    String digits = NO_BASE64.matcher(header.strip().substring(5).split("=", 2)[0]).replaceAll("");
+    int whole = digits.length() - (digits.length() % 4 == 1 ? 1 : 0);
+    String both = new String(Base64.getDecoder().decode(digits.substring(0, whole)), ISO_8859_1);
+    return TypedNames.decode(both.split(":", 2)[0].getBytes(ISO_8859_1), ISO_8859_1);
   }
 
   private static String spelling(String scheme) {

@@ -8,9 +8,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// Reads one thing from a request, for a key, a plan or a cost. Extractors compare by value.
+/// Reads one thing from a request, for a key, a plan, a cost or a condition. Extractors compare by
+/// value.
 public final class Extractor {
   /// Who decides the value.
   public enum Origin {
@@ -19,7 +22,9 @@ public final class Extractor {
     /// The client, which can invent as many as it likes.
     CLIENT,
     /// The application, so it is there only after authentication.
-    APPLICATION
+    APPLICATION,
+    /// The application, so it is there only when the response has ended.
+    RESPONSE
   }
 
   /// The one value of a global key.
@@ -28,6 +33,19 @@ public final class Extractor {
   public static final Extractor ADDRESS = of("ip", Origin.SERVER, ClientRequest::clientNetwork);
   public static final Extractor GLOBAL = of("global", Origin.SERVER, _ -> EVERYONE);
   public static final Extractor USER = of("user", Origin.APPLICATION, ClientRequest::user);
+
+  public static final Extractor METHOD =
+      of("method", Origin.SERVER, ClientRequest::method).spelled(it -> it.toUpperCase(Locale.ROOT));
+  public static final Extractor PATH =
+      of("path", Origin.SERVER, ClientRequest::path)
+          .listing(r ->
+              Stream.concat(Stream.of(r.path()), Stream.ofNullable(r.server().otherPath()))
+                  .toList());
+  public static final Extractor HOST =
+      of("host", Origin.CLIENT, r -> r.server().host()).spelled(Extractor::hostName);
+  public static final Extractor BASIC_USER =
+      of("basic-user", Origin.CLIENT, r -> Credentials.basicUser(r.header("Authorization")))
+          .spelled(TypedNames::fold);
 
   private interface Reader {
     @Nullable Object read(ClientRequest request);
@@ -38,14 +56,42 @@ public final class Extractor {
   // Whatever, besides the kind, decides what is read.
   private final Object detail;
   private final Reader reader;
-  private final boolean holdsCredentials;
+  private final UnaryOperator<String> spelling;
+  // Set where a request can hold several values.
+  private final @Nullable Function<ClientRequest, List<String>> lister;
 
-  private Extractor(String kind, Origin origin, Object detail, Reader reader) {
-    this.kind = Key.Kind.of(kind);
+  private Extractor(
+      Key.Kind kind,
+      Origin origin,
+      Object detail,
+      Reader reader,
+      UnaryOperator<String> spelling,
+      @Nullable Function<ClientRequest, List<String>> lister) {
+    this.kind = kind;
     this.origin = origin;
     this.detail = detail;
     this.reader = reader;
-    this.holdsCredentials = kind.startsWith("header:") && Credentials.isHeader(kind.substring(7));
+    this.spelling = spelling;
+    this.lister = lister;
+  }
+
+  private Extractor(String kind, Origin origin, Object detail, Reader reader) {
+    this(Key.Kind.of(kind), origin, detail, reader, UnaryOperator.identity(), null);
+  }
+
+  private Extractor spelled(UnaryOperator<String> oneWay) {
+    return new Extractor(kind, origin, detail, reader, oneWay, lister);
+  }
+
+  private Extractor listing(Function<ClientRequest, List<String>> all) {
+    return new Extractor(kind, origin, detail, reader, spelling, all);
+  }
+
+  /// Without the port or the dot that may end it.
+  private static String hostName(String host) {
+    int colon = host.indexOf(':', host.indexOf(']') + 1);
+    String name = (colon < 0 ? host : host.substring(0, colon)).toLowerCase(Locale.ROOT);
+    return name.endsWith(".") ? name.substring(0, name.length() - 1) : name;
   }
 
   private static Extractor of(String kind, Origin origin, Reader reader) {
@@ -53,15 +99,29 @@ public final class Extractor {
   }
 
   public static Extractor header(String name) {
-    return of("header:" + name.toLowerCase(Locale.ROOT), Origin.CLIENT, r -> r.header(name));
+    return of("header:" + name.toLowerCase(Locale.ROOT), Origin.CLIENT, r -> r.header(name))
+        .listing(r -> r.server().headerLines(name))
+        .spelled(Credentials.isHeader(name) ? Credentials::canonical : UnaryOperator.identity());
   }
 
   public static Extractor cookie(String name) {
-    return of("cookie:" + name, Origin.CLIENT, r -> r.cookie(name));
+    return of("cookie:" + name, Origin.CLIENT, r -> r.cookie(name)).listing(r -> r.cookies(name));
   }
 
   public static Extractor query(String name) {
-    return of("query:" + name, Origin.CLIENT, r -> r.query(name));
+    return of("query:" + name, Origin.CLIENT, r -> r.query(name)).listing(r -> r.queries(name));
+  }
+
+  public static Extractor form(String name) {
+    return of("form:" + name, Origin.CLIENT, r -> r.server().formField(name))
+        .spelled(TypedNames::fold);
+  }
+
+  public static Extractor responseHeader(String name) {
+    return of(
+        "response-header:" + name.toLowerCase(Locale.ROOT),
+        Origin.RESPONSE,
+        r -> r.responseHeader(name));
   }
 
   public static Extractor attribute(String name) {
@@ -87,7 +147,7 @@ public final class Extractor {
     PathIndex<Long> index = new PathIndex<>();
     values.forEach(index::put);
     return new Extractor(
-        "path",
+        "by path",
         Origin.SERVER,
         values,
         request -> {
@@ -133,18 +193,34 @@ public final class Extractor {
   /// gets the rule's name and the `consequence`.
   @Nullable String read(ClientRequest request, String rule, String consequence) {
     try {
-      Object value = reader.read(request);
-      String text = value == null ? "" : canonical(textOf(value));
+      String text = textIn(request);
       return text.isEmpty() ? null : text;
     } catch (RuntimeException e) {
-      request.log().recurring("rule " + rule + " " + consequence, e);
+      request.couldNotRead(rule, consequence, e);
       return null;
     }
   }
 
+  /// Every value that the request holds.
+  List<String> every(ClientRequest request) {
+    if (lister == null) {
+      String text = textIn(request);
+      return text.isEmpty() ? List.of() : List.of(text);
+    }
+    List<String> values = lister.apply(request);
+    return values.size() == 1
+        ? List.of(canonical(values.getFirst()))
+        : values.stream().map(this::canonical).toList();
+  }
+
+  private String textIn(ClientRequest request) {
+    Object value = reader.read(request);
+    return value == null ? "" : canonical(textOf(value));
+  }
+
   /// The one spelling of a value.
-  String canonical(String value) {
-    return holdsCredentials ? Credentials.canonical(value.strip()) : value.strip();
+  public String canonical(String value) {
+    return spelling.apply(value.strip());
   }
 
   private static String textOf(Object value) {

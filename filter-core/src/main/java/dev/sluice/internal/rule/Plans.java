@@ -1,46 +1,55 @@
 package dev.sluice.internal.rule;
 
-import dev.sluice.spi.Policy;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/// A rule's limits: the plain one, and one for each plan.
+/// A rule's limits: the plain ones, those of each plan, and where a client's own come from.
 ///
-/// @param byName names are in lower case, and an empty policy is an unlimited plan
+/// @param byName by the plan's name, in lower case
 /// @param extractor reads the plan's name
+/// @param ownLimits reads the text of a client's own limits
 public record Plans(
-    Policy plain, Map<String, Optional<Policy>> byName, @Nullable Extractor extractor) {
-  private static final String FAILED = "could not read the plan, so its plain limit applies";
-
-  /// The policy of a request's plan, or null if that is unlimited.
-  public @Nullable Policy of(ClientRequest request) {
-    String plan = extractor == null ? null : extractor.read(request, plain.rule(), FAILED);
-    Optional<Policy> policy = plan == null ? null : byName.get(plan.toLowerCase(Locale.ROOT));
-    return policy == null ? plain : policy.orElse(null);
+    Allowance.Reader reader,
+    Allowance plain,
+    Map<String, Allowance> byName,
+    @Nullable Extractor extractor,
+    @Nullable Extractor ownLimits) {
+  /// The allowance of a request's plan.
+  public Allowance of(ClientRequest request) {
+    return extractor == null
+        ? plain
+        : named(
+            extractor.read(
+                request, reader.rule(), "could not read the plan, so its plain limit applies"));
   }
 
-  /// The plans that have a limit, by name, with the plain limit first under an empty name.
-  public Map<String, Policy> limited() {
-    Map<String, Policy> all = new TreeMap<>(Map.of("", plain));
-    byName.forEach((name, policy) -> policy.ifPresent(p -> all.put(name, p)));
+  /// With no plan or an unknown one, the plain limits apply.
+  public Allowance named(@Nullable String plan) {
+    return plan == null ? plain : byName.getOrDefault(plan.toLowerCase(Locale.ROOT), plain);
+  }
+
+  public @Nullable String ownLimitsOf(ClientRequest request) {
+    return ownLimits == null
+        ? null
+        : ownLimits.read(
+            request, reader.rule(), "could not read a client's own limits, so its plan applies");
+  }
+
+  /// Every plan by name, with the plain limits first under an empty name.
+  public Map<String, Allowance> all() {
+    Map<String, Allowance> all = new TreeMap<>(byName);
+    all.put("", plain);
     return all;
   }
 
   @Override
   public String toString() {
-    StringJoiner text = new StringJoiner("; ").add(describe(plain));
-    new TreeMap<>(byName)
-        .forEach((name, policy) ->
-            text.add("plan " + name + " " + policy.map(Plans::describe).orElse("unlimited")));
+    StringJoiner text = new StringJoiner("; ");
+    all()
+        .forEach((name, limits) -> text.add((name.isEmpty() ? "" : "plan " + name + " ") + limits));
     return text.toString();
-  }
-
-  private static String describe(Policy policy) {
-    return policy.limits().stream().map(String::valueOf).collect(Collectors.joining(", "));
   }
 }

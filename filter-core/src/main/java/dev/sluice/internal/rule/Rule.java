@@ -2,11 +2,15 @@ package dev.sluice.internal.rule;
 
 import dev.sluice.HeaderStyle;
 import dev.sluice.internal.net.AddressSet;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// One named limit on some requests. Settings, builder calls and annotations all make this record.
 ///
@@ -23,15 +27,30 @@ public record Rule(
   /// @param paths none if only annotations and code reach the rule
   /// @param methods none for all
   public record Scope(
-      List<PathPattern> paths, List<PathPattern> exclude, Set<String> methods, AddressSet exempt) {}
+      List<PathPattern> paths,
+      List<PathPattern> exclude,
+      Set<String> methods,
+      AddressSet exempt,
+      @Nullable Condition when,
+      @Nullable Condition unless) {}
 
   /// How a rule counts. Rules that agree in this and in their name can share one count.
-  ///
-  /// @param refunded the statuses whose charge is given back
-  public record Counting(Keys keys, Plans plans, Costs costs, BitSet refunded) {
+  public record Counting(Keys keys, Plans plans, Costs costs, Settlement settlement) {
     @Override
     public String toString() {
-      return plans + "; key " + keys + (plans.plain().dryRun() ? "; dry run" : "");
+      return plans + "; key " + keys + (plans.reader().dryRun() ? "; dry run" : "");
+    }
+  }
+
+  /// What becomes of a charge when its response ends.
+  ///
+  /// @param refunded the statuses whose charge is given back
+  public record Settlement(
+      BitSet refunded, @Nullable Condition refundUnless, @Nullable Extractor finalCost) {
+    public boolean refunds(int status, ClientRequest request, String rule) {
+      return status > 0
+          && refunded.get(status)
+          && (refundUnless == null || refundUnless.test(request, rule) == Condition.Truth.NO);
     }
   }
 
@@ -42,16 +61,24 @@ public record Rule(
   public record RefusalFormat(
       int status, Optional<String> body, Optional<String> contentType, boolean errorPage) {}
 
+  /// All that the rule reads before the application runs.
+  public List<Extractor> extractors() {
+    List<@Nullable Extractor> all = new ArrayList<>(counting.keys.parts());
+    Collections.addAll(
+        all, counting.plans.extractor(), counting.plans.ownLimits(), counting.costs.extractor());
+    Stream.of(scope.when, scope.unless)
+        .filter(Objects::nonNull)
+        .forEach(condition -> condition.clauses().forEach(clause -> all.add(clause.source())));
+    return all.stream().filter(Objects::nonNull).toList();
+  }
+
   /// Whether the rule reads a user, role, attribute or function, and so runs after authentication.
   public boolean needsApplication() {
-    return Stream.concat(
-            counting.keys.parts().stream(),
-            Stream.of(counting.plans.extractor(), counting.costs.extractor()))
-        .anyMatch(each -> each != null && each.origin() == Extractor.Origin.APPLICATION);
+    return extractors().stream().anyMatch(each -> each.origin() == Extractor.Origin.APPLICATION);
   }
 
   public boolean dryRun() {
-    return counting.plans.plain().dryRun();
+    return counting.plans.reader().dryRun();
   }
 
   @Override

@@ -105,6 +105,24 @@ class ConfigurationTest {
           path = /u/{id:.*}                   => a variable is a whole segment
           path = /j_security_check            => before any filter
           path =                              => or none for a rule
+          when = header:A and header:B or ip  => not both
+          when = header:A = 1                 => write is, and or or in words
+          when = method is not GET            => under unless
+          when = ip is example.com            => host names are never looked up
+          when = header:A is "x               => quotes round a whole value
+          when = header:A is                  => write a condition as in
+          when = role                         => name the role
+          when = path is api                  => begins with /
+          unless = response-header:A          => there is no response yet
+          final-cost = header:X-Cost          => only the application may give this
+          limit-from = query:limits           => only the application may give this
+          refund-unless = response-header:A   => nothing is refunded
+          keys-per-address = 0                => or unlimited
+          ipv4-prefix = 33                    => from 1 to 32
+          preflight-limit = many              => write a limit as
+          rule.a.limit = 0 at once            => from 1 at once
+          rule.a.limit = 9/calendar-month     => set store = file:<folder>
+          rule.a.limit = 9/25h                => set store = file:<folder>
           methods = PSOT                      => did you mean POST?
           key = heder:X                       => did you mean header?
           key = header                        => write one name after header
@@ -112,7 +130,7 @@ class ConfigurationTest {
           key = ip | user                     => put them last
           key = path:id                       => must hold {id}
           cost = 6                            => a cost of 6 can never fit
-          cost = 0                            => from 1 to 1000000
+          cost = 1000000000001                => from 0 to 1000000000000
           cost = 1,000                        => write one whole number
           plan = attribute:plan               => no plan has a limit
           limit.pro = 9/min                   => nothing chooses a plan

@@ -42,9 +42,11 @@ class TypedSettingsTest {
 
   @Test
   void someItemsOfAListMayBeQuoted() {
-    assertThat(Words.list(Values.meant("/it's, \"/b\""))).containsExactly("/it's", "/b");
-    assertThat(Values.meant("[::1], [::2]")).isEqualTo("[::1], [::2]");
-    assertThat(Values.meant("header:X is \"a, b\"")).isEqualTo("header:X is \"a, b\"");
+    assertThat(Words.list(Values.meant("/it's, \"/b\"", () -> "test")))
+        .containsExactly("/it's", "/b");
+    assertThat(Values.meant("[::1], [::2]", () -> "test")).isEqualTo("[::1], [::2]");
+    assertThat(Values.meant("header:X is \"a, b\"", () -> "test"))
+        .isEqualTo("header:X is \"a, b\"");
   }
 
   @ParameterizedTest

@@ -1,16 +1,21 @@
 package dev.sluice.internal.engine;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.sluice.Refusal;
 import dev.sluice.spi.Admission;
 import dev.sluice.spi.Engine;
+import dev.sluice.spi.Form;
 import dev.sluice.spi.Outcome;
 import dev.sluice.spi.ServerRequest;
 import dev.sluice.spi.ServerResponse;
 import dev.sluice.spi.Stage;
 import dev.sluice.spi.Verdict;
+import java.io.ByteArrayInputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -23,6 +28,8 @@ final class Call implements ServerRequest {
   String peer = "203.0.113.7";
   String query;
   String user;
+  String form;
+  Set<String> roles = Set.of();
   Refusal refusal;
   Admission admission;
   private final String path;
@@ -51,6 +58,22 @@ final class Call implements ServerRequest {
 
   Call with(String header, String value) {
     sent.put(header, value);
+    return this;
+  }
+
+  Call having(String attribute, Object value) {
+    attributes.put(attribute, value);
+    return this;
+  }
+
+  Call posting(String body) {
+    method = "POST";
+    form = body;
+    return this;
+  }
+
+  Call answering(String header, String value) {
+    received.put(header, value);
     return this;
   }
 
@@ -114,6 +137,19 @@ final class Call implements ServerRequest {
     return Stream.ofNullable(sent.get(name))
         .flatMap(lines -> Stream.of(lines.split("\n", -1)))
         .toList();
+  }
+
+  @Override
+  public String formField(String name) {
+    return form == null
+        ? null
+        : Form.read(new ByteArrayInputStream(form.getBytes(ISO_8859_1)), sent.get("Charset"))
+            .field(name);
+  }
+
+  @Override
+  public boolean hasRole(String role) {
+    return roles.contains(role);
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.JMX;
 import javax.management.ObjectName;
@@ -51,6 +52,11 @@ abstract class EngineFixture {
 
   Call call(String path) {
     return new Call(path).through(engine);
+  }
+
+  /** The statuses of requests that each end well before the next. */
+  List<Integer> statuses(Call... calls) {
+    return Stream.of(calls).map(call -> call.through(engine).end(200).status()).toList();
   }
 
   List<String> logged(String text) {

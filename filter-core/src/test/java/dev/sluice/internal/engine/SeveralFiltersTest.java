@@ -59,6 +59,30 @@ class SeveralFiltersTest {
   }
 
   @Test
+  void filtersThatReadOneSourceShareAnEngineUntilTheLastStops() throws Exception {
+    Path file = write("a", "limit = 5/h");
+    Engine first = start(file, "before-auth");
+    Engine second = start(file, "after-auth");
+    assertThat(second.management()).isSameAs(first.management());
+    first.close();
+    first.close();
+    write("a", "limit = 3/h");
+    assertThat(second.management().reload()).isEqualTo("reloaded");
+    assertThat(new Call("/").through(second).remaining()).isEqualTo("2");
+  }
+
+  @Test
+  void oneRuleInTwoSpellingsIsOneCountButTwoCostFunctionsAreTwoRules() {
+    start(Map.of("rule.r.limit", "9/h", "rule.r.lockout", "30m"), RateLimitConfig.builder());
+    start(Map.of("rule.r.limit", "9/60min", "rule.r.lockout", "30min"), RateLimitConfig.builder());
+    engines.forEach(engine -> new Call("/").through(engine));
+    assertThat(send(new Call("/")).remaining()).isEqualTo("6");
+    start(Map.of(), RateLimitConfig.builder().rule("c", r -> r.limit("5/h").cost(_ -> 1)));
+    start(Map.of(), RateLimitConfig.builder().rule("c", r -> r.limit("5/h").cost(_ -> 4)));
+    assertThat(send(new Call("/")).remaining()).isEqualTo("1");
+  }
+
+  @Test
   void aFilterWithOtherRulesIsNoPartner() {
     start(
         Map.of("stage", "before-auth", "rule.u.limit", "5/h", "rule.u.key", "user"),

@@ -1,0 +1,100 @@
+package dev.sluice.spi;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.internal.rule.TypedNames;
+import dev.sluice.internal.rule.UnreadableRequest;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLDecoder;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/// A URL-encoded form, for [ServerRequest#formField]. An adapter reads the body into one, and gives
+/// the application the same [#bytes].
+///
+/// A form of over 2 MB or 10,000 fields cannot be read. The methods then throw an unchecked
+/// exception, which the adapter lets through, and Sluice refuses the request.
+public final class Form {
+  private static final int MAX_BYTES = 2 << 20;
+  private static final int MAX_FIELDS = 10_000;
+  private static final Pattern TYPE = Pattern.compile("(?i)\\s*+application/x-www-form-urlencoded");
+  private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
+
+  private record Field(byte[] name, byte[] value) {}
+
+  private final byte[] bytes;
+  private final Charset stated;
+  private final List<Field> fields = new ArrayList<>();
+
+  private Form(byte[] bytes, Charset stated) {
+    this.bytes = bytes;
+    this.stated = stated;
+    String[] pairs = new String(bytes, ISO_8859_1).split("&++", MAX_FIELDS + 1);
+    if (bytes.length > MAX_BYTES || pairs.length > MAX_FIELDS) {
+      throw new UnreadableRequest(413, "A form may have 2 MB and 10000 fields.");
+    }
+    for (String pair : pairs) {
+      // Servers pass over a field that is badly encoded, where they do not refuse the request.
+      if (!pair.isEmpty() && !BAD_ESCAPE.matcher(pair).find()) {
+        String[] halves = pair.split("=", 2);
+        fields.add(new Field(unescaped(halves[0]), unescaped(halves.length == 2 ? halves[1] : "")));
+      }
+    }
+  }
+
+  /// Whether a body of this `Content-Type` is such a form.
+  public static boolean isType(@Nullable String contentType) {
+    return contentType != null && TYPE.matcher(contentType).lookingAt();
+  }
+
+  /// Reads a body to its end, given the charset that the request states, if it does.
+  public static Form read(InputStream body, @Nullable String charset) {
+    try {
+      return new Form(
+          body.readNBytes(MAX_BYTES + 1), charset == null ? ISO_8859_1 : Charset.forName(charset));
+    } catch (IOException | IllegalArgumentException _) {
+      throw new UnreadableRequest(400, "The form could not be read.");
+    }
+  }
+
+  /// A query string, which has the same syntax.
+  public static Form ofQuery(String rawQuery) {
+    return new Form(rawQuery.getBytes(UTF_8), ISO_8859_1);
+  }
+
+  private static byte[] unescaped(String text) {
+    return URLDecoder.decode(text, ISO_8859_1).getBytes(ISO_8859_1);
+  }
+
+  /// The body as it came. Do not change it.
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  /// The first value of a field, as Sluice counts by it.
+  public @Nullable String field(String name) {
+    for (Field field : fields) {
+      if (TypedNames.decode(field.name, stated).equals(name)) {
+        return TypedNames.decode(field.value, stated);
+      }
+    }
+    return null;
+  }
+
+  /// Every field in order, as an application that chose this charset reads them.
+  public Map<String, List<String>> fields(Charset charset) {
+    Map<String, List<String>> all = new LinkedHashMap<>();
+    for (Field field : fields) {
+      all.computeIfAbsent(new String(field.name, charset), _ -> new ArrayList<>())
+          .add(new String(field.value, charset));
+    }
+    return all;
+  }
+}
