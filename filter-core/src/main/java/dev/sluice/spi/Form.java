@@ -27,7 +27,8 @@ public final class Form {
   private static final Pattern TYPE = Pattern.compile("(?i)\\s*+application/x-www-form-urlencoded");
   private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
 
-  private record Field(byte[] name, byte[] value) {}
+  // One char for each byte, since the charset is not yet known.
+  private record Field(String name, String value) {}
 
   private final byte[] bytes;
   private final Charset stated;
@@ -69,8 +70,8 @@ public final class Form {
     return new Form(rawQuery.getBytes(UTF_8), ISO_8859_1);
   }
 
-  private static byte[] unescaped(String text) {
-    return URLDecoder.decode(text, ISO_8859_1).getBytes(ISO_8859_1);
+  private static String unescaped(String text) {
+    return URLDecoder.decode(text, ISO_8859_1);
   }
 
   /// The body as it came. Do not change it.
@@ -81,8 +82,8 @@ public final class Form {
   /// The first value of a field, as Sluice counts by it.
   public @Nullable String field(String name) {
     for (Field field : fields) {
-      if (TypedNames.decode(field.name, stated).equals(name)) {
-        return TypedNames.decode(field.value, stated);
+      if (TypedNames.decode(field.name.getBytes(ISO_8859_1), stated).equals(name)) {
+        return TypedNames.decode(field.value.getBytes(ISO_8859_1), stated);
       }
     }
     return null;
@@ -92,8 +93,9 @@ public final class Form {
   public Map<String, List<String>> fields(Charset charset) {
     Map<String, List<String>> all = new LinkedHashMap<>();
     for (Field field : fields) {
-      all.computeIfAbsent(new String(field.name, charset), _ -> new ArrayList<>())
-          .add(new String(field.value, charset));
+      all.computeIfAbsent(
+              new String(field.name.getBytes(ISO_8859_1), charset), _ -> new ArrayList<>())
+          .add(new String(field.value.getBytes(ISO_8859_1), charset));
     }
     return all;
   }

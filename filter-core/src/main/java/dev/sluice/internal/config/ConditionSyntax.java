@@ -121,7 +121,7 @@ final class ConditionSyntax {
     if (value.isBlank()) {
       throw new IllegalArgumentException("a value is empty; give it one, or leave it out");
     }
-    if (source == Extractor.PATH && !value.matches("(?s)[/*].*+")) {
+    if (source.equals(Extractor.PATH) && !value.matches("(?s)[/*].*+")) {
       throw new IllegalArgumentException("a path begins with /, as in path is /api/*");
     }
     String canonical = source.canonical(value);

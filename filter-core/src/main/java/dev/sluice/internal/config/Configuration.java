@@ -172,7 +172,7 @@ public final class Configuration {
   public List<String> needRestartSince(Configuration earlier) {
     return Settings.names(it ->
         it.level() == START_UP
-            && it != Settings.CONFIG
+            && !it.equals(Settings.CONFIG)
             && !valueOf(it).equals(earlier.valueOf(it)));
   }
 

@@ -91,8 +91,10 @@ final class Refusals {
 
   private static Refusal problem(
       int status, Map<String, String> headers, String type, String detail) {
-    String json = "{\"title\":\"%s\",\"status\":%s,\"detail\":\"%s\"}\n";
-    return new Refusal(status, headers, type, json.formatted(titleOf(status), status, detail));
+    String json =
+        "{\"title\":\"%s\",\"status\":%s,\"detail\":\"%s\"}\n"
+            .formatted(titleOf(status), status, detail);
+    return new Refusal(status, headers, type, json);
   }
 
   private static String titleOf(int status) {

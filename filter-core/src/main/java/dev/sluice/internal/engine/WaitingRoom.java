@@ -6,6 +6,7 @@ import dev.sluice.spi.Key;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.SequencedSet;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
@@ -97,7 +98,7 @@ final class WaitingRoom {
   }
 
   /// Changes one client's waiters, and keeps the counts in step.
-  private synchronized void change(Key client, Consumer<LinkedHashSet<Waiter>> change) {
+  private synchronized void change(Key client, Consumer<SequencedSet<Waiter>> change) {
     LinkedHashSet<Waiter> waiters = byClient.computeIfAbsent(client, _ -> new LinkedHashSet<>());
     int before = waiters.size();
     change.accept(waiters);

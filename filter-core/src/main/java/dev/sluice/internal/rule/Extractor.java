@@ -237,7 +237,9 @@ public final class Extractor {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Extractor that && kind.equals(that.kind) && detail.equals(that.detail);
+    return other instanceof Extractor that
+        && kind.id() == that.kind.id()
+        && detail.equals(that.detail);
   }
 
   @Override

@@ -22,7 +22,7 @@ public record Keys(List<Extractor> parts, boolean combined) {
     }
     for (int i = 0; i < parts.size(); i++) {
       Extractor part = parts.get(i);
-      String value = part == Extractor.ADDRESS ? null : part.read(request, rule, FAILED);
+      String value = Extractor.ADDRESS.equals(part) ? null : part.read(request, rule, FAILED);
       if (value != null) {
         return new Key(part.kind(), value);
       }
@@ -61,7 +61,7 @@ public record Keys(List<Extractor> parts, boolean combined) {
   ///
   /// @throws IllegalArgumentException if there is no value and the rule needs one
   public List<Key> given(List<String> values, Proxies proxies) {
-    if (values.isEmpty() && parts.getFirst() != Extractor.GLOBAL) {
+    if (values.isEmpty() && !Extractor.GLOBAL.equals(parts.getFirst())) {
       throw new IllegalArgumentException("give a key: the rule is not global");
     }
     if (values.size() > 1) {
@@ -71,11 +71,11 @@ public record Keys(List<Extractor> parts, boolean combined) {
     Key address = proxies.keyOf(value);
     Set<Key> keys = new LinkedHashSet<>();
     for (Extractor part : combined ? parts.subList(0, 1) : parts) {
-      if (part != Extractor.ADDRESS) {
+      if (!Extractor.ADDRESS.equals(part)) {
         keys.add(
             new Key(
                 part.kind(),
-                part == Extractor.GLOBAL ? Extractor.EVERYONE : part.canonical(value)));
+                Extractor.GLOBAL.equals(part) ? Extractor.EVERYONE : part.canonical(value)));
       } else if (address == null) {
         // The application's own text under an address rule must not be shown as an address is.
         keys.add(new Key(Key.GIVEN, value));
@@ -97,7 +97,7 @@ public record Keys(List<Extractor> parts, boolean combined) {
       String value = part == null ? values.get(i).strip() : part.canonical(values.get(i));
       Key network = proxies.keyOf(value);
       String grouped = network == null ? value : network.value();
-      boolean address = !combined || part == Extractor.ADDRESS;
+      boolean address = !combined || Extractor.ADDRESS.equals(part);
       plain.add(address ? grouped : value);
       standingIn.add(grouped);
       absent = (absent << 1) | (network != null && !address ? 1 : 0);
