@@ -61,4 +61,38 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>all-tests</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <!-- Spring Boot chooses Lettuce's version, and Boot 3.5 chooses this one. -->
+              <execution>
+                <id>oldest-lettuce</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <test>ConnectingTest,SecurityTest,ClusterTest,OutageTest,RecoveryTest</test>
+                  <reportNameSuffix>oldest-lettuce</reportNameSuffix>
+                  <classpathDependencyExcludes>io.lettuce:*,io.netty:*,io.projectreactor:*</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>io.lettuce</groupId>
+                      <artifactId>lettuce-core</artifactId>
+                      <version>6.6.0.RELEASE</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -296,7 +296,8 @@ abstract class RedisCases {
       load.awaitMore(100);
     }
     assertThat(load.statuses()).containsOnly(200);
-    node(rules);
-    assertThat(statuses(4, "/strict")).as("shared again").containsExactly(200, 200, 429, 429);
+    Running other = node(rules);
+    assertThat(statuses(1, "/strict")).as("the node that counted alone").containsExactly(429);
+    assertThat(other.statuses(1, "/strict")).as("handed over").containsExactly(429);
   }
 }

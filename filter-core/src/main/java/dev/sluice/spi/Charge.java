@@ -47,7 +47,7 @@ public final class Charge implements Decision {
   private boolean settledLater;
   private long decidedAt;
   private long takenAt;
-  private @Nullable Store takenBy;
+  private @Nullable Settler takenBy;
   private boolean unavailable;
   private boolean degraded;
 
@@ -278,7 +278,7 @@ public final class Charge implements Decision {
   }
 
   /** Records that the cost was taken, and which store to settle with. */
-  public void markTaken(@Nullable Store store) {
+  public void markTaken(@Nullable Settler store) {
     takenBy = store;
   }
 
@@ -327,7 +327,7 @@ public final class Charge implements Decision {
   }
 
   private void settle(long finalCost, boolean last) {
-    Store store = takenBy;
+    Settler store = takenBy;
     boolean awaited;
     synchronized (this) {
       if (store == null || settled || (kept && !last)) {

@@ -15,7 +15,7 @@ import java.util.List;
  * refusal that only they cause is told to {@linkplain Charge#retrySoon retry soon}. Refunding a
  * charge that did count, and is younger than its limit's period, lifts the lockout.
  */
-public interface Store extends AutoCloseable {
+public interface Store extends Settler, AutoCloseable {
   /**
    * Answers each charge, and takes either all the enforced ones or none. A dry run is taken if the
    * enforced ones are and it fits. No two charges are for the same rule. A charge may have a {@link
@@ -42,26 +42,10 @@ public interface Store extends AutoCloseable {
   }
 
   /**
-   * Puts a final cost in place of that of a charge that this store took, as {@link Charge#settle}
-   * says. A charge that was {@linkplain Charge#keep kept} may be settled once more.
-   *
-   * @param awaited whether the charge was awaiting its outcome until this call
-   */
-  void settle(Charge charge, long cost, boolean awaited);
-
-  /**
    * Locks a key out for at least so long, under a policy with a lockout. Only a reset of that same
    * key lifts it.
    */
   void ban(Policy policy, Key key, Duration duration);
-
-  /**
-   * Clears a key's usage and lockout. Under a policy with a lockout, it also clears every key whose
-   * {@linkplain Key#owner owner} is this key's value.
-   *
-   * @return whether this key itself had anything to clear; the keys that it owns are not listed
-   */
-  boolean reset(Policy policy, Key key);
 
   @Override
   void close();

@@ -16,7 +16,7 @@ public interface StoreProvider {
   void check(String url);
 
   /** Opens the store, whether or not it can be reached just now. */
-  Store open(StoreSettings settings);
+  RemoteStore open(StoreSettings settings);
 
   /**
    * Returns the provider for a URL that it has checked.

@@ -4,6 +4,7 @@ import dev.sluice.Algorithm;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Guard;
 import dev.sluice.spi.Limit;
+import dev.sluice.spi.RemoteStore.Count;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,8 +19,8 @@ record Answer(long decidedAt, List<Reading> readings, long lockedFor, boolean ne
   record Reading(long left, long waitNanos, long reset, long next, long turn) {}
 
   static Answer read(Item item, long now, ByteBuffer reply) {
-    List<Reading> readings = new ArrayList<>(item.terms.limits.size());
-    for (Limit limit : item.terms.limits) {
+    List<Reading> readings = new ArrayList<>(item.policy.limits.size());
+    for (Limit limit : item.policy.limits) {
       long left = (long) reply.getDouble();
       long wait = time(reply, limit, now);
       long reset = time(reply, limit, now);
@@ -27,7 +28,11 @@ record Answer(long decidedAt, List<Reading> readings, long lockedFor, boolean ne
           new Reading(left, wait, reset, time(reply, limit, now), time(reply, limit, now)));
     }
     long lockedFor = item.countsUnsettled ? Micros.toNanos(reply.getDouble()) : 0;
-    return new Answer(now, readings, lockedFor, item.guard != 0 && reply.get() != 0);
+    return new Answer(now, readings, lockedFor, item.guard != Item.UNGUARDED && reply.get() != 0);
+  }
+
+  static Answer readLockout(long now, ByteBuffer reply) {
+    return new Answer(now, List.of(), Micros.toNanos(reply.getDouble()), false);
   }
 
   /** Redis has no calendar, so for the start of a far period it sends a time within it, negated. */
@@ -60,6 +65,23 @@ record Answer(long decidedAt, List<Reading> readings, long lockedFor, boolean ne
     } else if (lockedFor < 0) {
       charge.retrySoon();
     }
+  }
+
+  boolean fits() {
+    for (Reading reading : readings) {
+      if (reading.waitNanos != 0) {
+        return false;
+      }
+    }
+    return lockedFor == 0;
+  }
+
+  List<Count> counts(List<Limit> limits) {
+    List<Count> counts = new ArrayList<>(readings.size());
+    for (int i = 0; i < readings.size(); i++) {
+      counts.add(new Count(limits.get(i).capacity() - readings.get(i).left, readings.get(i).reset));
+    }
+    return counts;
   }
 
   private static long less(long nanos, long age) {

@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// Sends calls over one connection, and lets those that wait at the same moment share a script run.
@@ -35,27 +36,32 @@ final class Batcher {
   /// One caller's place in the queue.
   private static final class Ticket extends CompletableFuture<Outcome> {
     final Call call;
-    @Nullable CompletableFuture<Outcome> late;
+    @Nullable CompletableFuture<Failure> notRun;
 
     Ticket(Call call) {
       this.call = call;
     }
 
-    void giveUp(Failure failure) {
-      if (!isDone()) {
-        late = new CompletableFuture<>();
-        complete(new Outcome.Unanswered(failure, late));
+    void fail(Failure failure) {
+      if (!failure.mayHaveRun()) {
+        notRun(failure);
+      } else if (!isDone()) {
+        notRun = new CompletableFuture<>();
+        complete(new Outcome.Unanswered(failure, notRun));
       }
     }
 
-    void finish(Outcome outcome) {
-      (late == null ? this : late).complete(outcome);
+    void notRun(Failure failure) {
+      if (!complete(new Outcome.NotRun(failure)) && notRun != null) {
+        notRun.complete(failure);
+      }
     }
   }
 
   private final Connection connection;
   private final StoreScript script;
   private final BooleanSupplier spansSlots;
+  private final Consumer<Failure> onFailure;
   private final Queue<Ticket> waiting = new ConcurrentLinkedQueue<>();
 
   /// Set while the I/O thread is sure to look at the queue again.
@@ -64,7 +70,12 @@ final class Batcher {
   private final Set<List<Ticket>> onWire = Collections.newSetFromMap(new IdentityHashMap<>());
   private long quickestNanos = Long.MAX_VALUE;
 
-  Batcher(Connection connection, StoreScript script, BooleanSupplier spansSlots) {
+  Batcher(
+      Connection connection,
+      StoreScript script,
+      BooleanSupplier spansSlots,
+      Consumer<Failure> onFailure) {
+    this.onFailure = onFailure;
     this.connection = connection;
     this.script = script;
     this.spansSlots = spansSlots;
@@ -97,12 +108,17 @@ final class Batcher {
     Failure failure = connection.failure().getNow(null);
     // While the wire is full, the next reply comes back here, so callers need not wake the thread.
     due.set(failure == null);
-    if (failure != null) {
-      onWire.forEach(batch -> batch.forEach(ticket -> ticket.giveUp(failure)));
+    if (failure != null && !(waiting.isEmpty() && onWire.stream().allMatch(Batcher::isDone))) {
+      onFailure.accept(failure);
+      onWire.forEach(batch -> batch.forEach(ticket -> ticket.fail(failure)));
       for (Ticket ticket; (ticket = waiting.poll()) != null; ) {
-        ticket.finish(new Outcome.NotRun(failure));
+        ticket.notRun(failure);
       }
     }
+  }
+
+  private static boolean isDone(List<Ticket> batch) {
+    return batch.stream().allMatch(Ticket::isDone);
   }
 
   private List<Ticket> nextBatch() {
@@ -120,7 +136,11 @@ final class Batcher {
     boolean together = spansSlots.getAsBoolean();
     Map<Integer, List<Ticket>> groups = new HashMap<>();
     for (Ticket ticket : batch) {
-      groups.computeIfAbsent(together ? 0 : ticket.call.slot(), _ -> new ArrayList<>()).add(ticket);
+      int slot = together ? 0 : ticket.call.slot();
+      groups
+          .computeIfAbsent(
+              ticket.call.action() == Call.Action.READ ? ~slot : slot, _ -> new ArrayList<>())
+          .add(ticket);
     }
     long start = System.nanoTime();
     onWire.add(batch);
@@ -140,15 +160,30 @@ final class Batcher {
     return script
         .start(connection, calls)
         .whenComplete((replies, thrown) -> {
+          if (thrown != null && !group.getFirst().isDone()) {
+            onFailure.accept(Failure.of(thrown));
+          }
           for (int i = 0; i < group.size(); i++) {
             if (thrown == null) {
-              group.get(i).finish(replies.get(i));
-            } else if (Failure.of(thrown).mayHaveRun()) {
-              group.get(i).giveUp(Failure.of(thrown));
+              deliver(group.get(i), replies.get(i));
             } else {
-              group.get(i).finish(new Outcome.NotRun(Failure.of(thrown)));
+              group.get(i).fail(Failure.of(thrown));
             }
           }
         });
+  }
+
+  private void deliver(Ticket ticket, Answers answers) {
+    if (!ticket.isDone()) {
+      script.announce(answers);
+      ticket.complete(answers);
+      return;
+    }
+    // The request has been decided without it. By now another server may be the master, so what
+    // this one took is given back over the same connection.
+    Call undo = answers.undo();
+    if (!undo.items().isEmpty()) {
+      script.start(connection, List.of(undo));
+    }
   }
 }

@@ -1,39 +1,49 @@
 package dev.sluice.redis;
 
-import dev.sluice.spi.Charge;
+import dev.sluice.spi.Debt;
 import io.lettuce.core.cluster.SlotHash;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** One atomic step for the script. Its items share a slot, unless the server needs none. */
-record Call(Action action, List<Item> items) {
-  /** The script knows each by its code. */
+/// One atomic step for the script. Its items share a slot, unless the server needs none.
+///
+/// @param debt what the call pays, if anything. It then has one item, and leaves a receipt
+record Call(Action action, List<Item> items, @Nullable Debt debt) {
+  /// The script knows each by its code.
   enum Action {
-    CHARGE(0, true),
-    /** A charge whose stage is refused already: it takes nothing, but may start a lockout. */
-    CHECK(1, true),
-    LOOK(2, true),
-    /** Gives back what a stage took before another shard refused it, and then looks. */
-    UNDO(3, true),
-    /** Looks, and then clears. */
-    RESET(4, true),
-    SETTLE(5, false),
-    BAN(6, false);
+    CHARGE(0),
+    /// A charge whose stage is refused already: it takes nothing, but may start a lockout.
+    CHECK(1),
+    LOOK(2),
+    /// A look that writes nothing at all, which a full Redis still allows.
+    READ(2),
+    /// Gives back a charge whose stage did not go on, and then looks.
+    UNDO(3),
+    /// Looks, and then clears.
+    RESET(4),
+    /// Its answer tells only of the lockout.
+    SETTLE(5),
+    BAN(6),
+    /// Adds what a node let through while it could not ask.
+    ADD(7);
 
-    private final byte code;
-    private final boolean answers;
+    final byte code;
 
-    Action(int code, boolean answers) {
+    Action(int code) {
       this.code = (byte) code;
-      this.answers = answers;
     }
   }
 
-  private static final int ITEM_BYTES = 5 + 5 * Double.BYTES + Integer.BYTES;
+  Call(Action action, List<Item> items) {
+    this(action, items, null);
+  }
 
   int slot() {
     return SlotHash.getSlot(items.getFirst().tag);
+  }
+
+  boolean isAnswered() {
+    return debt == null && action != Action.BAN;
   }
 
   int keyCount() {
@@ -42,50 +52,5 @@ record Call(Action action, List<Item> items) {
       count += item.keys.size();
     }
     return count;
-  }
-
-  int bytes() {
-    int bytes = 0;
-    for (Item item : items) {
-      bytes += ITEM_BYTES + item.terms.bytes.length;
-    }
-    return bytes;
-  }
-
-  void write(List<String> keys, ByteBuffer request) {
-    for (int i = 0; i < items.size(); i++) {
-      Item item = items.get(i);
-      Charge charge = item.charge;
-      Answer undone = action == Action.UNDO ? item.answer() : null;
-      keys.addAll(item.keys);
-      request
-          .put(action.code)
-          .put(flag(i == items.size() - 1))
-          .put(flag(item.awaits))
-          .put(flag(item.hasPardon))
-          .put(item.guard)
-          .putDouble((double) charge.cost())
-          .putDouble((double) Micros.down(charge.maxDelayNanos()))
-          .putDouble((double) Micros.down(charge.takenAt()))
-          .putDouble(
-              (double) (undone == null ? 0 : Micros.down(undone.queueEnd(item.terms.limits))))
-          .putDouble((double) item.amount)
-          .putInt(item.terms.bytes.length)
-          .put(item.terms.bytes);
-    }
-  }
-
-  private static byte flag(boolean value) {
-    return (byte) (value ? 1 : 0);
-  }
-
-  Reply read(long now, ByteBuffer reply) {
-    List<Answer> answers = new ArrayList<>(items.size());
-    if (action.answers) {
-      for (Item item : items) {
-        answers.add(Answer.read(item, now, reply));
-      }
-    }
-    return new Reply(items, answers);
   }
 }

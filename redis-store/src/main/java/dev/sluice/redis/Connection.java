@@ -87,7 +87,7 @@ final class Connection {
       loop.execute(task);
     } catch (RejectedExecutionException _) {
       synchronized (this) {
-        fail(new Failure("the client is shut down", true));
+        fail("the client is shut down");
         task.run();
       }
     }
@@ -200,7 +200,7 @@ final class Connection {
       onRefusal.accept(Failure.of(thrown));
     } else {
       String reason = thrown == null ? "the connection was lost" : Failure.of(thrown).reason();
-      fail(new Failure(reason, true));
+      fail(reason);
       run.reply.completeExceptionally(new Failure(reason, command.mayHaveRun()));
     }
   }
@@ -212,20 +212,20 @@ final class Connection {
     } else if (oldest != null) {
       // The first tick may come at once, so it does not count.
       if (silentNanos >= oldest.patienceNanos) {
-        fail(new Failure(TIMED_OUT, true));
+        fail(TIMED_OUT);
       }
       silentNanos += tickNanos;
     }
   }
 
-  void fail(Failure cause) {
-    failure.complete(cause);
+  void fail(String reason) {
+    failure.complete(new Failure(reason, true));
   }
 
   /// Also finds out whether the other side has hung up, so that no command has to.
   boolean hasFailed() {
     if (!master.isOpen()) {
-      fail(new Failure("the connection was closed", true));
+      fail("the connection was closed");
     }
     return failure.isDone();
   }
@@ -247,7 +247,7 @@ final class Connection {
   }
 
   void close() {
-    fail(new Failure("the connection is closed", true));
+    fail("the connection is closed");
     if (closing.compareAndSet(false, true)) {
       ticker.cancel(false);
       lettuce.closeAsync().whenComplete((_, _) -> closed.complete(null));

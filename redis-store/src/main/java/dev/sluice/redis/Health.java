@@ -8,14 +8,13 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /// Tells the log of an outage: one line when the first part fails, and one when the last is back.
-/// Where Redis keeps coming and going, the lines are capped, and the count of calls carries over.
+/// Where Redis keeps coming and going, the lines are capped.
 final class Health {
   private static final int WARNINGS_PER_MINUTE = 5;
 
   private final Logger log = System.getLogger("dev.sluice.redis");
   private final Set<Object> failing = new HashSet<>();
   private final String store;
-  private long failedCalls;
   private long minuteStart = System.nanoTime();
   private int warnings;
   private boolean warned;
@@ -24,11 +23,6 @@ final class Health {
 
   Health(StoreSettings settings) {
     this.store = settings.toString();
-  }
-
-  synchronized void callFailed(Object part, Failure failure) {
-    failedCalls++;
-    failed(part, failure);
   }
 
   synchronized void failed(Object part, Failure failure) {
@@ -52,11 +46,8 @@ final class Health {
 
   synchronized void recovered(Object part) {
     if (failing.remove(part) && failing.isEmpty() && warned && !closed) {
-      log.log(
-          Level.INFO,
-          "Redis is back: counting in %s again. %d calls failed".formatted(store, failedCalls));
+      log.log(Level.INFO, "Redis is back: counting in " + store + " again");
       warned = false;
-      failedCalls = 0;
     }
   }
 

@@ -6,6 +6,7 @@ import io.lettuce.core.cluster.SlotHash;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -21,9 +22,15 @@ final class Probe {
 
   private final Script script = Script.read("probe.lua");
   private final KeyNames names;
+  private final int slot;
+  private final LongSupplier clock;
   private final String marker;
+  private String dataId = "";
+  private volatile long dataLostAt;
 
-  Probe(KeyNames names, int slot) {
+  Probe(KeyNames names, int slot, LongSupplier clock) {
+    this.slot = slot;
+    this.clock = clock;
     this.names = names;
     this.marker =
         IntStream.iterate(0, i -> i + 1)
@@ -38,11 +45,25 @@ final class Probe {
     return marker;
   }
 
-  /// A random text that stays the same for as long as the shard keeps its data.
+  int slot() {
+    return slot;
+  }
+
+  /// Reads the marker, which is a random text, and writes it for ten more minutes.
   ///
+  /// @param reconnected whether a missing marker means lost data. Otherwise someone has flushed it
   /// @throws Failure unless the server takes writes, and answers in time
-  String dataId(Connection connection, Duration patience) {
-    return ask(connection, List.of(marker), UUID.randomUUID().toString(), patience);
+  void mark(Connection connection, boolean reconnected, Duration patience) {
+    String found = ask(connection, List.of(marker), UUID.randomUUID().toString(), patience);
+    if (reconnected && !dataId.isEmpty() && !found.equals(dataId)) {
+      dataLostAt = Math.max(dataLostAt + 1, clock.getAsLong());
+    }
+    dataId = found;
+  }
+
+  /// When the shard last came back without its data, or 0.
+  long dataLostAt() {
+    return dataLostAt;
   }
 
   /// The server's `INFO`, or nothing if it will not tell.
@@ -58,7 +79,7 @@ final class Probe {
 
   /// Whether one script may have keys of several slots. One address can hide many shards, and some
   /// such services call themselves standalone, so the marker must be seen from other slots too.
-  boolean spansSlots(Connection connection, String info, String dataId, Duration patience) {
+  boolean spansSlots(Connection connection, String info, Duration patience) {
     try {
       return !info.contains("cluster_enabled:1")
           && IntStream.range(0, TRIAL_SLOTS)

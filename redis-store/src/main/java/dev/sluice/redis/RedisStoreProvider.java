@@ -2,7 +2,7 @@ package dev.sluice.redis;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.spi.Store;
+import dev.sluice.spi.RemoteStore;
 import dev.sluice.spi.StoreProvider;
 import dev.sluice.spi.StoreSettings;
 import io.lettuce.core.AbstractRedisClient;
@@ -66,8 +66,8 @@ public final class RedisStoreProvider implements StoreProvider {
   }
 
   @Override
-  public Store open(StoreSettings settings) {
-    return new RedisStore(settings, connector(settings), null, Refusals.LONGEST_NANOS);
+  public RemoteStore open(StoreSettings settings) {
+    return new RedisStore(settings, connector(settings), null, RefusalCache.LONGEST_NANOS);
   }
 
   Connector connector(StoreSettings settings) {

@@ -1,12 +1,15 @@
 package dev.sluice.redis;
 
-import dev.sluice.spi.StoreSettings;
 import io.lettuce.core.cluster.SlotHash;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// Finds each call's shard, so that one which fails holds up no other. Lettuce follows redirects.
@@ -14,22 +17,21 @@ import org.jspecify.annotations.Nullable;
 /// A shard is known by its first slot, which a failover leaves as it is.
 final class Router implements AutoCloseable {
   private static final long REFRESH_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final String NO_MASTER = "some slots have no master";
 
   private final Connector connector;
-  private final StoreScript script;
-  private final KeyNames names;
   private final Health health;
+  private final IntFunction<Shard> newShard;
   private final Worker worker = new Worker("cluster", this::refresh);
   private final Map<Integer, Shard> shards = new ConcurrentHashMap<>();
   private volatile @Nullable Shard[] bySlot = new Shard[1];
-  private volatile Failure noShard = new Failure("no master has this key's slot", false);
+  private volatile Failure noShard = new Failure(NO_MASTER, false);
 
   /// Waits briefly for the first connections, so that early requests are counted in Redis.
-  Router(StoreSettings settings, Connector connector, StoreScript script, KeyNames names) {
+  Router(Connector connector, Health health, IntFunction<Shard> newShard) {
     this.connector = connector;
-    this.script = script;
-    this.names = names;
-    this.health = new Health(settings);
+    this.health = health;
+    this.newShard = newShard;
     if (connector.isCluster()) {
       worker.start();
       worker.awaitFirstRound();
@@ -44,28 +46,40 @@ final class Router implements AutoCloseable {
     return first != null && first.spansSlots();
   }
 
-  /// Waits for as long as Redis keeps answering. An interrupt is kept for later.
-  Outcome run(Call call) {
+  CompletableFuture<Outcome> submit(Call call) {
+    Shard shard = shardOf(call::slot);
+    return shard != null
+        ? shard.submit(call)
+        : CompletableFuture.completedFuture(new Outcome.NotRun(noShard));
+  }
+
+  @Nullable Failure outage(IntSupplier slot) {
+    Shard shard = shardOf(slot);
+    return shard == null ? noShard : shard.outage();
+  }
+
+  long dataLostAt(IntSupplier slot) {
+    Shard shard = shardOf(slot);
+    return shard == null ? 0 : shard.dataLostAt();
+  }
+
+  /// A slot takes a hash to find, so only a cluster asks for it.
+  private @Nullable Shard shardOf(IntSupplier slot) {
     @Nullable Shard[] table = bySlot;
-    Shard shard = table[table.length == 1 ? 0 : call.slot()];
-    if (shard == null) {
-      health.callFailed(this, noShard);
-      return new Outcome.NotRun(noShard);
-    }
-    Outcome outcome = shard.submit(call).join();
-    switch (outcome) {
-      case Outcome.NotRun(Failure failure) -> shard.report(failure);
-      case Outcome.Unanswered(Failure failure, _) -> shard.report(failure);
-      case Reply _ -> {}
-    }
-    return outcome;
+    return table[table.length == 1 ? 0 : slot.getAsInt()];
   }
 
   private long refresh() {
     try {
-      boolean inDoubt = shards.isEmpty() || shards.values().stream().anyMatch(Shard::isDown);
+      boolean inDoubt =
+          shards.isEmpty() || shards.values().stream().anyMatch(shard -> shard.outage() != null);
       route(connector.slotsOfEachMaster(inDoubt), SlotHash.SLOT_COUNT);
-      health.recovered(this);
+      if (Arrays.asList(bySlot).contains(null)) {
+        noShard = new Failure(NO_MASTER, false);
+        health.failed(this, noShard);
+      } else {
+        health.recovered(this);
+      }
     } catch (RuntimeException e) {
       // Shards that are known already speak for themselves.
       if (shards.isEmpty()) {
@@ -79,9 +93,7 @@ final class Router implements AutoCloseable {
   private void route(List<List<Integer>> slotsOfEachMaster, int slotCount) {
     @Nullable Shard[] table = new Shard[slotCount];
     for (List<Integer> slots : slotsOfEachMaster) {
-      Shard shard =
-          shards.computeIfAbsent(
-              Collections.min(slots), first -> new Shard(first, connector, script, names, health));
+      Shard shard = shards.computeIfAbsent(Collections.min(slots), newShard::apply);
       slots.forEach(slot -> table[slot] = shard);
     }
     shards.values().forEach(Shard::awaitFirstAttempt);

@@ -19,7 +19,7 @@ record Script(String source, String digest) {
     }
   }
 
-  private static Script of(String source) {
+  static Script of(String source) {
     return new Script(source, Base16.digest(source.getBytes(UTF_8)));
   }
 }

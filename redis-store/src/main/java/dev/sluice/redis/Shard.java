@@ -18,7 +18,6 @@ final class Shard implements AutoCloseable {
   private static final long RECONNECT_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
   private static final long PROBE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  private final int firstSlot;
   private final Connector connector;
   private final StoreScript script;
   private final Probe probe;
@@ -37,14 +36,13 @@ final class Shard implements AutoCloseable {
   private @Nullable Object destination;
   private boolean surveyed;
 
-  Shard(int firstSlot, Connector connector, StoreScript script, KeyNames names, Health health) {
-    this.firstSlot = firstSlot;
+  Shard(Connector connector, StoreScript script, Probe probe, Health health) {
     this.connector = connector;
     this.script = script;
-    this.probe = new Probe(names, firstSlot);
+    this.probe = probe;
     this.health = health;
     this.timeout = connector.timeout();
-    this.worker = new Worker("slot-" + firstSlot, this::tend);
+    this.worker = new Worker("slot-" + probe.slot(), this::tend);
     worker.start();
   }
 
@@ -52,8 +50,13 @@ final class Shard implements AutoCloseable {
     worker.awaitFirstRound();
   }
 
-  boolean isDown() {
-    return down != null;
+  /// Why the shard is down, or null.
+  @Nullable Failure outage() {
+    return down;
+  }
+
+  long dataLostAt() {
+    return probe.dataLostAt();
   }
 
   /// Whether the server is known to take keys of several slots in one script.
@@ -61,7 +64,9 @@ final class Shard implements AutoCloseable {
     return spansSlots;
   }
 
+  /// The future completes when Redis answers or falls silent, and never with an exception.
   CompletableFuture<Outcome> submit(Call call) {
+    long lostAt = dataLostAt();
     CountDownLatch next = attempt;
     Batcher current = batcher;
     if (down == null && (current == null || current.connection().hasFailed())) {
@@ -69,11 +74,15 @@ final class Shard implements AutoCloseable {
       current = batcher;
     }
     Failure failure = down;
-    if (failure == null && current != null) {
-      return current.submit(call);
+    if (failure == null && dataLostAt() != lostAt) {
+      // The caller would take the empty server's word, in place of what it knows.
+      failure = new Failure("it has lost its data", false);
     }
-    return completedFuture(
-        new Outcome.NotRun(failure != null ? failure : new Failure(Connection.TIMED_OUT, false)));
+    if (failure != null || current == null) {
+      return completedFuture(
+          new Outcome.NotRun(failure != null ? failure : new Failure(Connection.TIMED_OUT, false)));
+    }
+    return current.submit(call);
   }
 
   /// Probes the connection, and replaces it if it fails or leads to the wrong place.
@@ -105,7 +114,7 @@ final class Shard implements AutoCloseable {
         health.recovered(this);
       }
     } catch (Failure failure) {
-      connection.fail(failure);
+      connection.fail(failure.reason());
       return false;
     }
     return connector.destination(false).equals(destination);
@@ -113,7 +122,7 @@ final class Shard implements AutoCloseable {
 
   private void connect(@Nullable Batcher previous) {
     Object wanted = connector.destination(true);
-    Connection fresh = connector.connect(firstSlot);
+    Connection fresh = connector.connect(probe.slot());
     boolean writable;
     try {
       surveyed = false;
@@ -126,7 +135,7 @@ final class Shard implements AutoCloseable {
       previous.connection().retire();
     }
     destination = wanted;
-    Batcher next = new Batcher(fresh, script, this::spansSlots);
+    Batcher next = new Batcher(fresh, script, this::spansSlots, this::report);
     batcher = next;
     down = null;
     if (writable) {
@@ -148,12 +157,12 @@ final class Shard implements AutoCloseable {
         Duration patience = connector.setUpTimeout();
         String info = probe.info(connection, patience);
         health.evicts(Probe.evictionPolicy(info));
-        String dataId = probe.dataId(connection, patience);
-        spansSlots = !connector.isCluster() && probe.spansSlots(connection, info, dataId, patience);
+        probe.mark(connection, true, patience);
+        spansSlots = !connector.isCluster() && probe.spansSlots(connection, info, patience);
         script.load(connection, probe.marker(), patience);
         surveyed = true;
       }
-      probe.dataId(connection, timeout);
+      probe.mark(connection, false, timeout);
       return true;
     } catch (Failure failure) {
       if (!failure.is("OOM")) {
@@ -167,13 +176,14 @@ final class Shard implements AutoCloseable {
   private void failed(Failure failure) {
     if (failure.is(Connection.TIMED_OUT)) {
       down = failure;
+      health.failed(this, failure);
     }
     worker.wake();
   }
 
   /// Takes note of a call that failed, and has the worker find out whether the server is to blame.
-  void report(Failure failure) {
-    health.callFailed(this, failure);
+  private void report(Failure failure) {
+    health.failed(this, failure);
     if (failure.is("CROSSSLOT")) {
       spansSlots = false;
     } else if (down == null && !failure.is("OOM")) {

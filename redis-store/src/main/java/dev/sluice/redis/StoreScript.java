@@ -1,5 +1,8 @@
 package dev.sluice.redis;
 
+import dev.sluice.redis.Call.Action;
+import dev.sluice.spi.Debt;
+import dev.sluice.spi.RemoteStore;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,13 +14,26 @@ import org.jspecify.annotations.Nullable;
 /// Puts calls to `store.lua`, and reads its replies.
 final class StoreScript {
   private static final long SERVER_TIME = -1;
+  private static final int ITEM_BYTES = 6 + 5 * Double.BYTES + Integer.BYTES;
+  private static final int UNITS_BYTES = 2 * Double.BYTES + 1;
 
   private final Script script = Script.read("store.lua");
+  private final Script readOnly =
+      Script.of(
+          script
+              .source()
+              .replace("#!lua", "#!lua flags=no-writes")
+              .replace("WRITES = true", "WRITES = false"));
   private final @Nullable LongSupplier clock;
+  private volatile RemoteStore.@Nullable Listener listener;
 
   /// Only tests give a clock, in place of the server's.
   StoreScript(@Nullable LongSupplier clock) {
     this.clock = clock;
+  }
+
+  void listen(RemoteStore.Listener listener) {
+    this.listener = listener;
   }
 
   /// Runs the script with no calls, so that no request has to wait while Redis compiles it.
@@ -25,29 +41,92 @@ final class StoreScript {
     connection.ask(script, List.of(anyKey), new byte[Double.BYTES], patience);
   }
 
-  /// Runs the script once, from the I/O thread, for a reply to each call.
-  CompletableFuture<List<Reply>> start(Connection connection, List<Call> calls) {
+  /// Runs the script once, from the I/O thread. Either all the calls only read, or none does.
+  CompletableFuture<List<Answers>> start(Connection connection, List<Call> calls) {
     int bytes = Double.BYTES;
     for (Call call : calls) {
-      bytes += call.bytes();
+      for (Item item : call.items()) {
+        bytes += ITEM_BYTES + item.policy.bytes.length;
+        bytes += call.action() == Action.ADD ? UNITS_BYTES * item.policy.limits.size() : 0;
+      }
     }
     List<String> keys = new ArrayList<>(calls.size());
     ByteBuffer request = ByteBuffer.allocate(bytes);
     request.putDouble((double) (clock == null ? SERVER_TIME : Micros.down(clock.getAsLong())));
     for (Call call : calls) {
-      call.write(keys, request);
+      write(call, keys, request);
     }
     return connection
-        .start(script, keys, request.array())
+        .start(calls.getFirst().action() == Action.READ ? readOnly : script, keys, request.array())
         .thenApply(reply -> read(ByteBuffer.wrap(reply), calls));
   }
 
-  private static List<Reply> read(ByteBuffer reply, List<Call> calls) {
-    long now = Micros.toNanos(reply.getDouble());
-    List<Reply> replies = new ArrayList<>(calls.size());
-    for (Call call : calls) {
-      replies.add(call.read(now, reply));
+  private static void write(Call call, List<String> keys, ByteBuffer request) {
+    for (int i = 0; i < call.items().size(); i++) {
+      Item item = call.items().get(i);
+      keys.addAll(item.keys);
+      request
+          .put(call.action().code)
+          .put(flag(i == call.items().size() - 1))
+          .put(flag(item.awaits))
+          .put(flag(item.hasPardon))
+          .put(flag(call.debt() != null))
+          .put(item.guard)
+          .putDouble((double) item.charge.cost())
+          .putDouble((double) Micros.down(item.charge.maxDelayNanos()))
+          .putDouble((double) Micros.down(item.takenAt))
+          .putDouble((double) Micros.down(item.queueEnd))
+          .putDouble((double) item.amount)
+          .putInt(item.policy.bytes.length)
+          .put(item.policy.bytes);
     }
-    return replies;
+    Debt debt = call.debt();
+    if (debt != null) {
+      keys.add(call.items().getFirst().keys.getFirst() + ":paid:" + debt.id());
+    }
+    if (debt instanceof Debt.Used used) {
+      for (Debt.Units units : used.units()) {
+        request.putDouble((double) units.atLeast()).putDouble((double) units.added());
+        request.put(flag(units.overdrawn()));
+      }
+    }
+  }
+
+  private static byte flag(boolean value) {
+    return (byte) (value ? 1 : 0);
+  }
+
+  private static List<Answers> read(ByteBuffer reply, List<Call> calls) {
+    long now = Micros.toNanos(reply.getDouble());
+    List<Answers> all = new ArrayList<>(calls.size());
+    for (Call call : calls) {
+      List<Answer> answers = new ArrayList<>(call.items().size());
+      if (call.isAnswered() && call.action() == Action.SETTLE) {
+        answers.add(Answer.readLockout(now, reply));
+      } else if (call.isAnswered()) {
+        call.items().forEach(item -> answers.add(Answer.read(item, now, reply)));
+      }
+      all.add(
+          new Answers(
+              call, call.debt() == null ? now : Micros.toNanos(reply.getDouble()), answers));
+    }
+    return all;
+  }
+
+  /// Tells the listener how the keys of a call now stand.
+  void announce(Answers answers) {
+    RemoteStore.Listener listener = this.listener;
+    for (int i = 0; listener != null && i < answers.answers().size(); i++) {
+      Item item = answers.call().items().get(i);
+      Answer answer = answers.answers().get(i);
+      long locked = Math.max(0, answer.lockedFor());
+      switch (answers.call().action()) {
+        case RESET -> {}
+        case SETTLE -> listener.settled(item.charge, item.amount, locked);
+        default ->
+            listener.heard(
+                item.charge.policy(), item.key, answer.counts(item.policy.limits), locked);
+      }
+    }
   }
 }

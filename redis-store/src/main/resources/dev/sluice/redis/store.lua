@@ -8,7 +8,8 @@
 local floor, min, max = math.floor, math.min, math.max
 local pack, unpack, call = struct.pack, struct.unpack, redis.call
 
-local CHARGE, CHECK, LOOK, UNDO, RESET, SETTLE, BAN = 0, 1, 2, 3, 4, 5, 6
+local WRITES = true
+local CHARGE, CHECK, LOOK, UNDO, RESET, SETTLE, BAN, ADD = 0, 1, 2, 3, 4, 5, 6, 7
 local WINDOW, TOKEN, LEAKY, QUOTA = 0, 1, 2, 3
 local UNGUARDED, ONLY_IF_COUNTED = 0, 2
 local UNGUARDED, ONLY_IF_COUNTED = 0, 2
@@ -17,7 +18,7 @@ local ANSWER_ONLY, TAKE, OVERDRAW = 0, 1, 2
 local MAX_USED, LONGEST = 2 ^ 42 - 1, 36525 * 86400e6
 local MAX_HITS = 2 ^ 32 - 1
 local LOG_CUTS, LOG_SLICES = 16, 18
-local RETRY_SOON = -1
+local RETRY_SOON, RECEIPT_LIFE = -1, 600e6
 local HEAD, HEAD_BYTES = '>dddd', 32
 local SLICE, SLICE_BYTES = '>dI4', 12
 local ANSWER = '>ddddd'
@@ -641,8 +642,11 @@ end
 local function run(action, charges)
   local allowed = action == CHARGE
   for _, charge in ipairs(charges) do
-    if action == UNDO or action == SETTLE then
+    if action == UNDO then
+      settle(charge, 0)
+    elseif action == SETTLE then
       settle(charge, charge.amount)
+      replies[#replies + 1] = pack('>d', lockedFor(charge))
     elseif action == BAN then
       lock(charge, max(charge.amount, lockedFor(charge)), BANNED)
     elseif action == RESET then
@@ -663,6 +667,41 @@ local function run(action, charges)
   end
 end
 
+-- Adds units to a counter whatever its limit. The excess is a debt only where one is meant.
+local function addUnits(meter, state, atLeast, added, overdrawn)
+  local count, bucket = meter.count, meter.kind == TOKEN or meter.kind == LEAKY
+  local used = (bucket and meter.size or count) - meter.decide(meter, state, 0, 0, ANSWER_ONLY)
+  local units = max(0, atLeast - used) + added
+  local inDebt = used > 0 and (state.extra < 0 or (meter.kind == QUOTA and state.extra > 0))
+  meter.count = (bucket or overdrawn or inDebt) and count or max(count, used + units)
+  meter.decide(meter, state, units, 0, OVERDRAW)
+  meter.count = count
+end
+
+-- Applies what a node owes, unless its receipt is there already, and answers with the receipt's time.
+local function pay(action, charge, receipt)
+  local due = now >= receipt.expiry
+  if action == ADD then
+    local locked = lockedFor(charge)
+    for i, meter in ipairs(charge.policy) do
+      local atLeast, added, overdrawn
+      atLeast, added, overdrawn, cursor = unpack('>ddB', request, cursor)
+      if due then
+        addUnits(meter, stateOf(charge, i), atLeast, added, overdrawn == 1)
+      end
+    end
+    if due and charge.amount > locked then
+      lock(charge, charge.amount, 0)
+    end
+  elseif due then
+    settle(charge, charge.amount)
+  end
+  if due then
+    set(receipt, now + RECEIPT_LIFE, now, 0, 0)
+  end
+  replies[#replies + 1] = pack('>d', receipt.time)
+end
+
 -- The calls -----------------------------------------------------------------------------------
 
 local base, charges = 0, nil
@@ -673,9 +712,9 @@ local function nextKey(present)
 end
 
 while cursor < #request do
-  local action, last, awaits, hasPardon, guard, cost, patience, takenAt, queueEnd, amount, text
-  action, last, awaits, hasPardon, guard, cost, patience, takenAt, queueEnd, amount, text, cursor =
-    unpack('>BBBBBdddddI4c0', request, cursor)
+  local action, last, awaits, hasPardon, pays, guard, cost, patience, takenAt, queueEnd, amount, text
+  action, last, awaits, hasPardon, pays, guard, cost, patience, takenAt, queueEnd, amount, text, cursor =
+    unpack('>BBBBBBdddddI4c0', request, cursor)
   local policy, first = policies[text] or readPolicy(text), base
   local tracked = awaits == 1 or policy.lockout > 0
   base = base + #policy * (policy.inherits and 2 or 1)
@@ -690,16 +729,20 @@ while cursor < #request do
     charge.unsettledKey = nextKey(tracked)
     charge.lockoutKey = nextKey(policy.lockout > 0)
     charge.pardonKey = nextKey(hasPardon == 1)
-    charges = charges or {}
-    charges[#charges + 1] = charge
-    if last == 1 then
-      run(action, charges)
-      charges = nil
+    if pays == 1 then
+      pay(action, charge, load(nextKey(true)))
+    else
+      charges = charges or {}
+      charges[#charges + 1] = charge
+      if last == 1 then
+        run(action, charges)
+        charges = nil
+      end
     end
   end
 end
 
-for i = 1, #changed do
+for i = 1, WRITES and #changed or 0 do
   save(changed[i])
 end
 return table.concat(replies)

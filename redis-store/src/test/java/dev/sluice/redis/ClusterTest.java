@@ -14,8 +14,11 @@ import dev.sluice.spi.Charge;
 import dev.sluice.spi.Key;
 import dev.sluice.spi.Policy;
 import dev.sluice.spi.Store;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -68,14 +71,78 @@ class ClusterTest {
   }
 
   @Test
+  void ruleWithTwoLimitsWaitsOutAHalfMovedSlot() {
+    Policy policy = limit("9/h, 20/d").build();
+    int slot = slotOf("half");
+    RedisServer from = CLUSTER.masterOf(slot);
+    RedisServer to = CLUSTER.masterOf((slot + 8_192) % 16_384);
+    String toId = to.ask(Jedis::clusterMyId);
+    Runnable moveOneKey =
+        () ->
+            from.tell(jedis -> {
+              String key = jedis.clusterGetKeysInSlot(slot, 1).getFirst();
+              jedis.migrate(RedisServer.HOST, to.port(), 9_000, new MigrateParams(), key);
+            });
+    try (Store store = Stores.open(CLUSTER.url(), "moving")) {
+      charge(store, policy, user("half"));
+      to.tell(jedis -> jedis.clusterSetSlotImporting(slot, from.ask(Jedis::clusterMyId)));
+      from.tell(jedis -> jedis.clusterSetSlotMigrating(slot, toId));
+      moveOneKey.run();
+      var waiting = CompletableFuture.supplyAsync(() -> charge(store, policy, user("half")));
+      Await.until(
+          "Redis says to try again",
+          () -> from.ask(jedis -> jedis.info("errorstats")).contains("TRYAGAIN"));
+      moveOneKey.run();
+      assertThat(waiting.join().remaining()).isEqualTo(7);
+      Stream.of(to, from).forEach(node -> node.tell(j -> j.clusterSetSlotNode(slot, toId)));
+    }
+  }
+
+  @Test
+  void onlyTheRuleWhoseShardIsDownFallsBack() {
+    RedisServer failing = CLUSTER.masterOf(slotOf(""));
+    Key healthy = keyOutside(failing);
+    Policy quota = Stores.local(limit("3/calendar-month").named("quota"));
+    Policy global = Stores.local(limit("1/h").named("global"));
+    Function<Store, List<Charge>> request =
+        node -> {
+          var stage =
+              List.of(
+                  new Charge(global, new Key(Key.GLOBAL, ""), 1), new Charge(quota, healthy, 1));
+          node.charge(stage);
+          return stage;
+        };
+    try (Store first = Stores.node(CLUSTER.url(), Duration.ofMillis(500));
+        Store second = Stores.node(CLUSTER.url(), Duration.ofMillis(500))) {
+      failing.freeze();
+      assertThat(request.apply(first))
+          .allMatch(Charge::taken)
+          .extracting(Charge::degraded)
+          .containsExactly(true, false);
+      assertThat(request.apply(first)).as("refused locally").noneMatch(Charge::taken);
+      assertThat(charge(first, quota, healthy).remaining()).as("given back").isEqualTo(1);
+      charge(first, quota, healthy);
+      assertThat(request.apply(second))
+          .noneMatch(Charge::taken)
+          .extracting(Charge::allowed)
+          .containsExactly(true, false);
+    } finally {
+      failing.thaw();
+    }
+  }
+
+  private static Key keyOutside(RedisServer master) {
+    return user(
+        Stream.iterate("u", name -> name + "u")
+            .filter(name -> CLUSTER.masterOf(slotOf(name)) != master)
+            .findFirst()
+            .orElseThrow());
+  }
+
+  @Test
   void shardThatFailsHidesNoRefusalAndLeavesNoCharge() {
     RedisServer failing = CLUSTER.masterOf(slotOf(""));
-    Key healthy =
-        user(
-            Stream.iterate("u", name -> name + "u")
-                .filter(name -> CLUSTER.masterOf(slotOf(name)) != failing)
-                .findFirst()
-                .orElseThrow());
+    Key healthy = keyOutside(failing);
     Policy each = limit("1/h").named("each").build();
     Policy global = limit("9/h").named("global").build();
     Supplier<List<Charge>> stage =

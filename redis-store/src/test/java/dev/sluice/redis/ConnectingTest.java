@@ -76,7 +76,7 @@ class ConnectingTest {
         RateLimiter other = node(redis.url())) {
       try (RateLimiter node = node(RedisStoreProvider.forClient(client))) {
         assertThat(node.tryAcquire().remaining()).isEqualTo(4);
-        network.loseReplies();
+        network.loseRepliesAfter("window");
         var lost = CompletableFuture.supplyAsync(node::tryAcquire);
         Await.until("Redis runs the charge", () -> other.look().remaining() == 3);
         network.cut();

@@ -1,5 +1,7 @@
 package dev.sluice.redis;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.sluice.redis.testing.RedisServer;
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,6 +18,7 @@ final class Relay implements AutoCloseable {
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private volatile boolean losingReplies;
   private volatile boolean refusing;
+  private volatile String trigger;
 
   Relay(RedisServer redis) {
     try {
@@ -30,19 +33,20 @@ final class Relay implements AutoCloseable {
     return "redis://" + RedisServer.HOST + ":" + listener.getLocalPort();
   }
 
-  /// Redis still gets the commands, and runs them.
-  void loseReplies() {
-    losingReplies = true;
+  /// From the first command with this text until the next cut, Redis runs commands unheard.
+  void loseRepliesAfter(String text) {
+    trigger = text;
   }
 
   /// Breaks every connection, and each new one until it is mended.
   void cut() {
     refusing = true;
     sockets.forEach(Relay::close);
+    trigger = null;
+    losingReplies = false;
   }
 
   void mend() {
-    losingReplies = false;
     refusing = false;
   }
 
@@ -54,12 +58,18 @@ final class Relay implements AutoCloseable {
           client.close();
           continue;
         }
-        Socket server = new Socket(InetAddress.getLoopbackAddress(), port);
+        Socket server;
+        try {
+          server = new Socket(InetAddress.getLoopbackAddress(), port);
+        } catch (IOException _) {
+          client.close();
+          continue;
+        }
         sockets.addAll(List.of(client, server));
         Thread.ofPlatform().daemon().start(() -> copy(client, server, false));
         Thread.ofPlatform().daemon().start(() -> copy(server, client, true));
       } catch (IOException _) {
-        // Closed, or Redis is away.
+        // Closed.
       }
     }
   }
@@ -70,6 +80,10 @@ final class Relay implements AutoCloseable {
         to) {
       to.setTcpNoDelay(true);
       for (int length; (length = from.getInputStream().read(buffer)) > 0; ) {
+        String text = trigger;
+        if (text != null && new String(buffer, 0, length, ISO_8859_1).contains(text)) {
+          losingReplies = true;
+        }
         if (!(replies && losingReplies)) {
           to.getOutputStream().write(buffer, 0, length);
         }

@@ -1,6 +1,11 @@
 package dev.sluice.redis;
 
+import dev.sluice.OnStoreFailure;
+import dev.sluice.internal.store.FallbackStore;
 import dev.sluice.internal.store.MemoryStore;
+import dev.sluice.internal.store.StoreContract;
+import dev.sluice.internal.store.StoreContractBase;
+import dev.sluice.redis.testing.Await;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Key;
 import dev.sluice.spi.Policy;
@@ -10,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 
 /** Opens stores for tests, with a time-out that a busy machine will not reach. */
 final class Stores {
@@ -32,12 +38,35 @@ final class Stores {
 
   /** A store whose node and server both run on the test's clock. */
   static Store open(String url, String namespace, LongSupplier clock) {
-    return open(settings(url, namespace, clock), clock, Refusals.LONGEST_NANOS);
+    return open(settings(url, namespace, clock), clock, RefusalCache.LONGEST_NANOS);
   }
 
   static Store open(StoreSettings settings, LongSupplier serverClock, long rememberNanos) {
     Connector connector = new RedisStoreProvider().connector(settings);
     return new RedisStore(settings, connector, serverClock, rememberNanos);
+  }
+
+  /** A whole node: the store behind its fallback, in the namespace "shop". */
+  static Store node(String url, Duration timeout) {
+    StoreSettings settings = new StoreSettings(url, "shop", timeout, 8 << 20, null);
+    return FallbackStore.open(settings, new MemoryStore(settings.maxBytes(), null));
+  }
+
+  /** A policy that counts locally during an outage. */
+  static Policy local(StoreContractBase.Spec spec) {
+    Policy policy = spec.build();
+    return new Policy(
+        policy.rule(), policy.limits(), policy.lockoutNanos(), false, OnStoreFailure.LOCAL);
+  }
+
+  /** Twenty keys reach every shard of a cluster. */
+  static void awaitRecovery(Store node) {
+    Policy policy = StoreContract.limit("1000000/s").named("recovery").build();
+    Await.until(
+        "Redis counts again",
+        () ->
+            IntStream.range(0, 20)
+                .noneMatch(i -> charge(node, policy, StoreContract.user("r" + i)).degraded()));
   }
 
   static Charge charge(Store store, Policy policy, Key key) {
@@ -49,7 +78,7 @@ final class Stores {
   static List<String> threads() {
     return Thread.getAllStackTraces().keySet().stream()
         .map(Thread::getName)
-        .filter(name -> name.startsWith("sluice-redis"))
+        .filter(name -> name.startsWith("sluice-"))
         .toList();
   }
 }

@@ -162,7 +162,7 @@ final class Counters {
   }
 
   /** The time left of a lockout. A key whose owner has a new pardon is cleared on the way. */
-  private static long lockedFor(Stripe stripe, long hash, long pardon, Policy policy, long now) {
+  static long lockedFor(Stripe stripe, long hash, long pardon, Policy policy, long now) {
     if (policy.lockoutNanos() == 0) {
       return 0;
     }
@@ -182,8 +182,7 @@ final class Counters {
   }
 
   /** Writes a lockout from now on, with a new stamp or else the one that it has. */
-  private static void lock(
-      Stripe stripe, long hash, Policy policy, long now, long nanos, long newStamp) {
+  static void lock(Stripe stripe, long hash, Policy policy, long now, long nanos, long newStamp) {
     boolean found = stripe.seek(lockout(hash));
     long stamp = Math.max(newStamp, now < stripe.expiry() ? stripe.extra() : 0);
     long end = now + nanos;
@@ -192,14 +191,13 @@ final class Counters {
     stripe.save(lockout(hash), found, Stripe.HOTTEST, policy, null, now);
   }
 
-  private static void save(
-      Stripe stripe, long key, boolean found, Policy policy, Meter meter, long now) {
+  static void save(Stripe stripe, long key, boolean found, Policy policy, Meter meter, long now) {
     int heat = Stripe.heat(stripe.used(), meter.capacity()) | (found ? Stripe.RETURNED : 0);
     stripe.save(key, found, heat, policy, meter, now);
   }
 
   /** A charge like another, whose answer nobody reads. */
-  private static Charge probe(Charge like, long cost, long now, long wall) {
+  static Charge probe(Charge like, long cost, long now, long wall) {
     Charge probe = new Charge(like.policy(), like.key(), cost);
     probe.markDecided(now, wall);
     return probe;
@@ -209,7 +207,7 @@ final class Counters {
     return (Meter) policy.limits().get(index);
   }
 
-  private static long counter(long hash, Meter meter) {
+  static long counter(long hash, Meter meter) {
     return KeyHash.slot(hash, meter.counterId());
   }
 

@@ -242,7 +242,7 @@ public final class MemoryStore implements Store {
   }
 
   /** The stamp of the latest pardon of a charge's owner, or 0. */
-  private long pardonOf(Charge charge) {
+  long pardonOf(Charge charge) {
     String owner = charge.key().owner();
     if (owner == null || charge.policy().lockoutNanos() == 0) {
       return 0;
@@ -279,6 +279,11 @@ public final class MemoryStore implements Store {
   /** The wall clock, in nanoseconds since the epoch. */
   public long wall() {
     return clock.wall(now());
+  }
+
+  /** The wall clock's reading at an elapsed time that was just read. */
+  long wall(long now) {
+    return clock.wall(now);
   }
 
   @Override

@@ -15,15 +15,13 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
  * refund or reset raises a version that is shared by all keys with the same rule and hash tag. A
  * refusal holds the versions from before its call, so one that was on its way is forgotten too.
  */
-final class Refusals {
+final class RefusalCache {
   static final long LONGEST_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private static final int PLACES = 4_096;
 
-  /**
-   * All that an answer depends on. EncodedPolicy are compared by identity; keys are hashes already.
-   */
-  private record Question(EncodedPolicy terms, String firstKey, long cost, long maxDelayNanos) {}
+  /** All that an answer depends on. Policies are compared by identity; keys are hashes. */
+  private record Question(EncodedPolicy policy, String firstKey, long cost, long maxDelayNanos) {}
 
   private record Part(Answer answer, boolean refused, int versionIndex, long version) {}
 
@@ -33,7 +31,7 @@ final class Refusals {
   private final AtomicLongArray versions = new AtomicLongArray(PLACES);
   private final long longestNanos;
 
-  Refusals(long longestNanos) {
+  RefusalCache(long longestNanos) {
     this.longestNanos = longestNanos;
   }
 
@@ -97,7 +95,7 @@ final class Refusals {
     for (Item item : items) {
       Charge charge = item.charge;
       questions.add(
-          new Question(item.terms, item.keys.get(0), charge.cost(), charge.maxDelayNanos()));
+          new Question(item.policy, item.keys.get(0), charge.cost(), charge.maxDelayNanos()));
     }
     return questions;
   }
@@ -111,6 +109,6 @@ final class Refusals {
   }
 
   private static int versionIndex(Item item) {
-    return Math.floorMod(item.tag.hashCode() + item.terms.rule.hashCode(), PLACES);
+    return Math.floorMod(item.tag.hashCode() + item.policy.rule.hashCode(), PLACES);
   }
 }
