@@ -19,8 +19,10 @@
     <jersey3.version>3.1.12</jersey3.version>
     <spring-boot.version>4.2.0</spring-boot.version>
     <port>8080</port>
-    <!-- The JDK keeps the last record that it linked in a soft reference, which RedeployTest would take for a leak. -->
-    <argLine>-XX:SoftRefLRUPolicyMSPerMB=0</argLine>
+    <tomcat10.version>10.1.59</tomcat10.version>
+    <!-- The tests mostly start servers, which the optimising compiler only slows down. And the JDK keeps the last
+         record that it linked in a soft reference, which RedeployTest would take for a leak. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:SoftRefLRUPolicyMSPerMB=0</argLine>
   </properties>
 
   <dependencies>
@@ -147,6 +149,24 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.glassfish.jersey.media</groupId>
+      <artifactId>jersey-media-sse</artifactId>
+      <version>${jersey.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee11.websocket</groupId>
+      <artifactId>jetty-ee11-websocket-jetty-server</artifactId>
+      <version>${jetty.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.undertow</groupId>
+      <artifactId>undertow-servlet</artifactId>
+      <version>2.3.27.Final</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.rest-assured</groupId>
       <artifactId>rest-assured</artifactId>
       <version>6.3.0</version>
@@ -181,6 +201,28 @@
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
         <executions>
+          <execution>
+            <id>tomcat-10</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>FilterOnTomcat10IT</include>
+              </includes>
+              <classpathDependencyExcludes>
+                <exclude>jakarta.servlet:*</exclude>
+                <exclude>org.apache.tomcat*:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.apache.tomcat.embed</groupId>
+                  <artifactId>tomcat-embed-core</artifactId>
+                  <version>${tomcat10.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
           <execution>
             <id>jersey-3</id>
             <goals>
@@ -241,6 +283,7 @@
                 <exclude>org.glassfish.jersey.*:*</exclude>
                 <exclude>org.glassfish.hk2*:*</exclude>
                 <exclude>org.glassfish.grizzly:*</exclude>
+                <exclude>org.jboss.logging:*</exclude>
                 <exclude>jakarta.activation:*</exclude>
                 <exclude>jakarta.annotation:*</exclude>
                 <exclude>jakarta.validation:*</exclude>

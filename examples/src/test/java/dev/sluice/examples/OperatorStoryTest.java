@@ -1,7 +1,7 @@
 package dev.sluice.examples;
 
-import static dev.sluice.examples.HttpCases.LIMIT;
-import static dev.sluice.examples.HttpCases.REMAINING;
+import static dev.sluice.examples.cases.Cases.LIMIT;
+import static dev.sluice.examples.cases.Cases.REMAINING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.examples.harness.Console;

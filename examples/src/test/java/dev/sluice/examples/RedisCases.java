@@ -1,8 +1,8 @@
 package dev.sluice.examples;
 
-import static dev.sluice.examples.HttpCases.LIMIT;
-import static dev.sluice.examples.HttpCases.REMAINING;
-import static dev.sluice.examples.HttpCases.RETRY_AFTER;
+import static dev.sluice.examples.cases.Cases.LIMIT;
+import static dev.sluice.examples.cases.Cases.REMAINING;
+import static dev.sluice.examples.cases.Cases.RETRY_AFTER;
 import static dev.sluice.examples.harness.Deploying.settings;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -11,9 +11,13 @@ import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 
 /** Tells the test when a request has come back out. */
 public final class FinishFilter implements Filter {
+  /** The request's attribute with a future that completes when its first dispatch returns. */
+  static final String RETURNED = "returned";
+
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
@@ -23,6 +27,8 @@ public final class FinishFilter implements Filter {
       return;
     }
     ((HttpServletResponse) response).setHeader("X-Earlier", "stays");
+    CompletableFuture<Void> returned = new CompletableFuture<>();
+    request.setAttribute(RETURNED, returned);
     try {
       chain.doFilter(request, response);
     } finally {
@@ -31,6 +37,7 @@ public final class FinishFilter implements Filter {
       } else {
         Probe.FINISHED.incrementAndGet();
       }
+      returned.complete(null);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.sluice.examples.app;
 
+import dev.sluice.Decision;
 import dev.sluice.RequestLimits;
 import dev.sluice.examples.harness.Probe;
 import dev.sluice.servlet.RateLimitFilter;
@@ -11,6 +12,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 
 /** Answers as the query asks: {@code status} sets the status, and {@code do} how it is reached. */
 public final class TestServlet extends HttpServlet {
@@ -43,6 +45,34 @@ public final class TestServlet extends HttpServlet {
           async.complete();
         });
       }
+      case "charge-async" -> {
+        AsyncContext async = request.startAsync();
+        RequestLimits limits = RateLimitFilter.limits(request);
+        Runnable charge =
+            () -> {
+              response.setStatus(limits.charge("code", "ann").allowed() ? status : 429);
+              async.complete();
+            };
+        var _ =
+            ((CompletableFuture<?>) request.getAttribute(FinishFilter.RETURNED))
+                .thenRunAsync(charge);
+      }
+      case "hold" -> {
+        Probe.hold();
+        response.setStatus(status);
+      }
+      case "login" -> {
+        Decision attempt = Charges.login(RateLimitFilter.limits(request));
+        if (!attempt.allowed()) {
+          RateLimitFilter.refuse(request, response, attempt);
+        }
+      }
+      case "charge" -> response.getWriter().print(Charges.charge(RateLimitFilter.limits(request)));
+      case "keep" -> Charges.keep(RateLimitFilter.limits(request));
+      case "reset" -> {
+        response.reset();
+        response.setStatus(status);
+      }
       case "read" -> request.getInputStream().readAllBytes();
       case "flood" -> {
         for (int i = 0; i < 10_000; i++) {
@@ -60,6 +90,7 @@ public final class TestServlet extends HttpServlet {
       }
       default -> {
         response.setStatus(status);
+        response.setContentType(Objects.toString(request.getParameter("type"), "text/plain"));
         response.getWriter().print("ok");
       }
     }

@@ -9,6 +9,10 @@ import org.junit.jupiter.api.BeforeEach;
 public abstract class Deploying {
   protected Running app;
 
+  public final Running app() {
+    return app;
+  }
+
   /** Reads settings written "name = value". */
   public static Map<String, String> settings(String... lines) {
     Map<String, String> settings = new LinkedHashMap<>();
@@ -26,6 +30,7 @@ public abstract class Deploying {
 
   @AfterEach
   final void stopApplication() throws Exception {
+    Probe.release();
     if (app != null) {
       app.close();
     }

@@ -7,9 +7,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /**
  * What a test shares with the application that it deploys. This class is never copied into a WAR,
@@ -33,13 +35,35 @@ public final class Probe {
   public static final List<java.lang.ref.WeakReference<ClassLoader>> LOADERS =
       new CopyOnWriteArrayList<>();
 
+  /** A charge that a request has left for the test to make, after its response. */
+  public static final AtomicReference<Supplier<String>> LATE_CHARGE = new AtomicReference<>();
+
+  /** How many requests have come to {@link #hold}. */
+  public static final AtomicInteger HELD = new AtomicInteger();
+
+  private static volatile boolean released;
+
   private Probe() {}
+
+  /** Keeps a request in its handler until the test releases it. */
+  public static void hold() {
+    HELD.incrementAndGet();
+    await("the test releases the request", () -> released);
+  }
+
+  /** Lets the requests that are held go on, and holds no more. */
+  public static void release() {
+    released = true;
+  }
 
   public static void reset() {
     at(0);
     HANDLED.set(0);
     FINISHED.set(0);
+    HELD.set(0);
+    LATE_CHARGE.set(null);
     LOADERS.clear();
+    released = false;
   }
 
   /** Sets the clock to so many seconds from the start. */

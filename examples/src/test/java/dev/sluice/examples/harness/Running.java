@@ -57,6 +57,11 @@ public record Running(int port, String contextPath, AutoCloseable server) implem
         .timeout(Duration.ofSeconds(30));
   }
 
+  /** Sends a request, and does not wait for the answer. */
+  public CompletableFuture<HttpResponse<String>> send(String path) {
+    return CLIENT.sendAsync(request(path).build(), HttpResponse.BodyHandlers.ofString());
+  }
+
   /** Sends requests all at once, and returns their statuses. */
   public static List<Integer> inParallel(int count, IntFunction<HttpRequest.Builder> request) {
     List<CompletableFuture<HttpResponse<Void>>> sent =
@@ -72,9 +77,16 @@ public record Running(int port, String contextPath, AutoCloseable server) implem
    */
   public int raw(String method, String path, String... headerLines) throws IOException {
     try (Socket socket = open(method, path, headerLines)) {
-      return Integer.parseInt(
-          new String(socket.getInputStream().readAllBytes(), ISO_8859_1).substring(9, 12));
+      int status = statusOf(socket);
+      socket.getInputStream().readAllBytes();
+      return status;
     }
+  }
+
+  /** Reads an answer as far as its status. */
+  public static int statusOf(Socket socket) throws IOException {
+    return Integer.parseInt(
+        new String(socket.getInputStream().readNBytes(12), ISO_8859_1).substring(9));
   }
 
   /** Sends a request's lines, and leaves the connection to the caller. */

@@ -24,11 +24,27 @@ public final class War {
   private final StringBuilder webXml = new StringBuilder();
 
   public War() throws IOException {
-    folder = Files.createTempDirectory(Files.createDirectories(WORK), "app").toAbsolutePath();
+    this(newFolder());
     library(RateLimiter.class).library(RateLimitFilter.class);
     classes("target/test-classes", "dev/sluice/examples/app");
     classes("target/classes", "dev/sluice/examples/recipes");
     Files.delete(folder.resolve("WEB-INF/classes/dev/sluice/examples/recipes/SpringBootApp.class"));
+  }
+
+  private War(Path folder) {
+    this.folder = folder;
+  }
+
+  /**
+   * A WAR that takes Sluice and the application from the container's class path. Nothing is loaded
+   * anew, so it starts several times as fast.
+   */
+  public static War withoutClasses() throws IOException {
+    return new War(newFolder());
+  }
+
+  private static Path newFolder() throws IOException {
+    return Files.createTempDirectory(Files.createDirectories(WORK), "app").toAbsolutePath();
   }
 
   /** Adds the jar that holds a class. */
@@ -76,6 +92,15 @@ public final class War {
   /** Declares a filter, and maps it to every path for some kinds of dispatch, or for requests. */
   public War filter(
       String name, String className, Map<String, String> settings, DispatcherType... dispatches) {
+    String kinds =
+        Arrays.stream(dispatches)
+            .map(kind -> "<dispatcher>" + kind + "</dispatcher>")
+            .collect(Collectors.joining());
+    return mappedFilter(name, className, settings, "<url-pattern>/*</url-pattern>" + kinds);
+  }
+
+  private War mappedFilter(
+      String name, String className, Map<String, String> settings, String mapping) {
     xml(
         "<filter><filter-name>"
             + name
@@ -84,16 +109,8 @@ public final class War {
             + "</filter-class><async-supported>true</async-supported>"
             + initParams(settings)
             + "</filter>");
-    String kinds =
-        Arrays.stream(dispatches)
-            .map(kind -> "<dispatcher>" + kind + "</dispatcher>")
-            .collect(Collectors.joining());
     return xml(
-        "<filter-mapping><filter-name>"
-            + name
-            + "</filter-name><url-pattern>/*</url-pattern>"
-            + kinds
-            + "</filter-mapping>");
+        "<filter-mapping><filter-name>" + name + "</filter-name>" + mapping + "</filter-mapping>");
   }
 
   /** Declares Sluice's filter, on the test's clock. */
@@ -103,6 +120,19 @@ public final class War {
 
   public War authentication() {
     return filter("authentication", APP + "AuthenticationFilter", Map.of());
+  }
+
+  /** Maps the authentication to the test servlet's name, in place of a path. */
+  public War authenticationByServletName() {
+    return mappedFilter(
+        "authentication",
+        APP + "AuthenticationFilter",
+        Map.of(),
+        "<servlet-name>" + APP + "TestServlet</servlet-name>");
+  }
+
+  public War errorPage() {
+    return xml("<error-page><location>/error</location></error-page>");
   }
 
   public War servlet(String className, Map<String, String> settings, String... patterns) {

@@ -1,6 +1,8 @@
 package dev.sluice.examples.rest;
 
+import dev.sluice.Decision;
 import dev.sluice.RequestLimits;
+import dev.sluice.examples.app.Charges;
 import dev.sluice.examples.harness.Probe;
 import dev.sluice.examples.recipes.LoginResource;
 import dev.sluice.jaxrs.RateLimitFeature;
@@ -38,10 +40,21 @@ public class AnyPath {
   @DefaultValue("")
   String how;
 
+  @QueryParam("type")
+  @DefaultValue(MediaType.TEXT_PLAIN)
+  String type;
+
   @GET
   public Response get(@Context ContainerRequestContext request) {
     Probe.HANDLED.incrementAndGet();
-    return Response.status(status).entity(body(request)).build();
+    if (how.equals("login")) {
+      Decision attempt = Charges.login(RateLimitFeature.limits(request));
+      return attempt.allowed() ? Response.ok().build() : RateLimitFeature.refusal(request, attempt);
+    }
+    Object body = body(request);
+    return status == 304
+        ? Response.notModified().build()
+        : Response.status(status).type(type).entity(body).build();
   }
 
   @POST
@@ -76,6 +89,15 @@ public class AnyPath {
                   out.write(new byte[65_536]);
                 }
               };
+      case "hold" -> {
+        Probe.hold();
+        yield "ok";
+      }
+      case "charge" -> Charges.charge(RateLimitFeature.limits(request));
+      case "keep" -> {
+        Charges.keep(RateLimitFeature.limits(request));
+        yield "ok";
+      }
       case "tell" -> {
         RequestLimits limits = RateLimitFeature.limits(request);
         yield limits.clientAddress() + " " + limits.decision().orElseThrow().remaining();
