@@ -8,7 +8,6 @@ import dev.sluice.examples.harness.Running;
 import dev.sluice.examples.recipes.SpringBootApp;
 import dev.sluice.micrometer.RateLimitMetrics;
 import dev.sluice.servlet.RateLimitFilter;
-import io.micrometer.core.instrument.Metrics;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,22 +37,22 @@ class SpringBootMetricsTest extends Deploying {
 
   @Test
   void theJarAloneCounts() throws Exception {
-    countsOnceAndCleansUp(true, SpringBootApp.class);
+    countsOnce(true, SpringBootApp.class);
   }
 
   @Test
   void aBinderBeanThatTheFilterIsNotGivenAddsNoSecondCount() throws Exception {
-    countsOnceAndCleansUp(true, SpringBootApp.class, BinderBean.class);
+    countsOnce(true, SpringBootApp.class, BinderBean.class);
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aBinderBeanAsTheListenerCountsWithOrWithoutTheGlobalRegistry(boolean global)
       throws Exception {
-    countsOnceAndCleansUp(global, SpringBootApp.class, BinderBean.class, BinderAsListener.class);
+    countsOnce(global, SpringBootApp.class, BinderBean.class, BinderAsListener.class);
   }
 
-  private void countsOnceAndCleansUp(boolean global, Class<?>... sources) throws Exception {
+  private void countsOnce(boolean global, Class<?>... sources) throws Exception {
     ConfigurableApplicationContext context =
         new SpringApplicationBuilder(sources)
             .run(
@@ -70,9 +69,5 @@ class SpringBootMetricsTest extends Deploying {
         .contains(
             "sluice_decisions_total{outcome=\"allowed\",rule=\"ratelimit\"} 3.0",
             "sluice_decisions_total{outcome=\"refused\",rule=\"ratelimit\"} 1.0");
-    app.close();
-    // Boot discards its own registry, but the global one is still there for the next context.
-    assertThat(Metrics.globalRegistry.getMeters())
-        .noneMatch(meter -> meter.getId().getName().startsWith("sluice"));
   }
 }

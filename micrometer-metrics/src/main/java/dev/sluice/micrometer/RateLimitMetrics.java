@@ -7,6 +7,7 @@ import dev.sluice.RateLimitListener;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,17 +26,14 @@ import java.util.concurrent.ConcurrentHashMap;
  * RateLimitConfig.builder().listener(metrics).build();
  * }</pre>
  *
- * <p>Filters, features and applications that have a rule's name in common add to the same counters,
- * which are removed when the last of them stops.
+ * <p>Filters, features and applications that have a rule's name in common add to the same counters.
+ * These stay in the registry after a stop, so a count goes on across a redeploy.
  */
 public final class RateLimitMetrics implements MeterBinder, RateLimitListener {
-  private static final RuleMeters[] NONE = {};
-
   /** For each rule, its meters in each registry. Changed only under this object's lock. */
   private final Map<String, RuleMeters[]> byRule = new ConcurrentHashMap<>();
 
   private final List<MeterRegistry> bound = new ArrayList<>();
-  private int running;
 
   /** Creates a listener that counts in the global registry until it is bound to another. */
   public RateLimitMetrics() {}
@@ -45,20 +43,12 @@ public final class RateLimitMetrics implements MeterBinder, RateLimitListener {
   public synchronized void bindTo(MeterRegistry registry) {
     requireNonNull(registry);
     // A composite passes each count on to its members, which must not get it twice.
-    if (bound.stream().anyMatch(known -> Composites.reaches(known, registry))) {
+    if (bound.stream().anyMatch(known -> reaches(known, registry))) {
       return;
     }
-    bound.removeIf(known -> Composites.reaches(registry, known));
+    bound.removeIf(known -> reaches(registry, known));
     bound.add(registry);
-    for (String rule : List.copyOf(byRule.keySet())) {
-      // The new before the old, so that a counter that is in both keeps its count.
-      release(requireNonNull(byRule.put(rule, register(rule))));
-    }
-  }
-
-  @Override
-  public synchronized void onStart() {
-    running++;
+    byRule.replaceAll((rule, _) -> register(rule));
   }
 
   @Override
@@ -80,23 +70,14 @@ public final class RateLimitMetrics implements MeterBinder, RateLimitListener {
     }
   }
 
-  @Override
-  public synchronized void onStop() {
-    if (running > 0 && --running == 0) {
-      byRule.values().forEach(RateLimitMetrics::release);
-      byRule.clear();
-    }
-  }
-
   /** A new rule's first decision can overtake the news of it, which another thread brings. */
   private RuleMeters[] metersOf(String rule) {
     RuleMeters[] known = byRule.get(rule);
     return known != null ? known : introduce(rule);
   }
 
-  /** A request that outlasts the stop must not bring the meters back. */
   private synchronized RuleMeters[] introduce(String rule) {
-    return running == 0 ? NONE : byRule.computeIfAbsent(rule, this::register);
+    return byRule.computeIfAbsent(rule, this::register);
   }
 
   private RuleMeters[] register(String rule) {
@@ -106,9 +87,9 @@ public final class RateLimitMetrics implements MeterBinder, RateLimitListener {
         .toArray(RuleMeters[]::new);
   }
 
-  private static void release(RuleMeters[] all) {
-    for (RuleMeters meters : all) {
-      meters.release();
-    }
+  private static boolean reaches(MeterRegistry from, MeterRegistry to) {
+    return from.equals(to)
+        || (from instanceof CompositeMeterRegistry composite
+            && composite.getRegistries().stream().anyMatch(member -> reaches(member, to)));
   }
 }

@@ -1,53 +1,42 @@
 package dev.sluice.micrometer;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sluice.RateLimitListener.Outcome;
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
-import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.stream.Stream;
 
-/** One rule's counters in one registry. They exist from the start, so that a rate begins at 0. */
+/**
+ * One rule's counters in one registry. They exist from the start, so that a rate begins at 0. They
+ * are Micrometer's own objects, so the registry holds nothing of an application that has gone.
+ */
 final class RuleMeters {
-  private final Lease lease;
-  private final List<Meter.Id> ids = new ArrayList<>();
-  private final Map<Outcome, Counter> decisions = new EnumMap<>(Outcome.class);
+  private final List<Counter> byOutcome;
   private final Counter storeFailures;
 
   RuleMeters(MeterRegistry registry, String rule) {
-    // First, or one who stops just now could remove the counters that are found here.
-    lease = Lease.take(registry, rule);
-    Tags tags = Tags.of("rule", rule);
-    for (Outcome outcome : Outcome.values()) {
-      Tags both = tags.and("outcome", outcome.name().toLowerCase(Locale.ROOT));
-      decisions.put(
-          outcome, counter(registry, "sluice.decisions", both, "What a rule did with a request"));
-    }
+    byOutcome =
+        Stream.of(Outcome.values())
+            .map(outcome ->
+                Counter.builder("sluice.decisions")
+                    .description("What a rule did with a request")
+                    .tags("rule", rule, "outcome", outcome.name().toLowerCase(Locale.ROOT))
+                    .register(registry))
+            .toList();
     storeFailures =
-        counter(registry, "sluice.store.failures", tags, "Charges that Redis did not answer");
+        Counter.builder("sluice.store.failures")
+            .description("Charges that Redis did not answer")
+            .tags("rule", rule)
+            .register(registry);
   }
 
-  private Counter counter(MeterRegistry registry, String name, Tags tags, String description) {
-    // The counter's own id is as the registry's filters left it, which no other registry knows.
-    ids.add(new Meter.Id(name, tags, null, description, Meter.Type.COUNTER));
-    return Counter.builder(name).tags(tags).description(description).register(registry);
-  }
-
+  @SuppressWarnings("EnumOrdinal") // The list was made from the same constants.
   void decided(Outcome outcome) {
-    requireNonNull(decisions.get(outcome)).increment();
+    byOutcome.get(outcome.ordinal()).increment();
   }
 
   void storeFailed() {
     storeFailures.increment();
-  }
-
-  void release() {
-    lease.end(ids);
   }
 }

@@ -7,18 +7,15 @@ import dev.sluice.Decision;
 import dev.sluice.RateLimitConfig;
 import dev.sluice.RateLimitListener;
 import dev.sluice.RateLimitListener.Outcome;
-import dev.sluice.spi.Deployment;
+import dev.sluice.RateLimiter;
 import dev.sluice.spi.Engine;
-import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
-import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
-import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.lang.management.ManagementFactory;
-import java.util.ArrayList;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -30,37 +27,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RateLimitMetricsTest {
   private final PrometheusMeterRegistry prometheus =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-  private final List<Engine> engines = new ArrayList<>();
+  private final RateLimiter limiter = RateLimiter.builder().name("api").limit("5/h").build();
+  private final Decision decision = limiter.tryAcquire();
 
   @AfterEach
-  void stopAll() {
-    engines.forEach(Engine::close);
+  void cleanUp() {
+    limiter.close();
     Metrics.removeRegistry(prometheus);
-    assertThat(Metrics.globalRegistry.getMeters()).isEmpty();
-  }
-
-  private Engine start(RateLimitListener... listeners) {
-    RateLimitConfig.Builder config = RateLimitConfig.builder().rule("api", r -> r.limit("5/h"));
-    Arrays.stream(listeners).forEach(config::listener);
-    return start(config, getClass().getClassLoader());
-  }
-
-  private Engine start(RateLimitConfig.Builder config, ClassLoader loader) {
-    Deployment deployment =
-        new Deployment() {
-          @Override
-          public String name() {
-            return "test";
-          }
-
-          @Override
-          public ClassLoader classLoader() {
-            return loader;
-          }
-        };
-    Engine engine = Engine.start(deployment, config.clock(() -> 1L << 60).build());
-    engines.add(engine);
-    return engine;
+    Metrics.globalRegistry.clear();
   }
 
   private static RateLimitMetrics boundTo(MeterRegistry... registries) {
@@ -69,9 +43,15 @@ class RateLimitMetricsTest {
     return metrics;
   }
 
-  private static void charge(Engine engine, String rule, int times) {
+  private static <T extends RateLimitListener> T started(T listener) {
+    listener.onStart();
+    listener.onRule("api");
+    return listener;
+  }
+
+  private void count(RateLimitListener listener, Outcome outcome, int times) {
     for (int i = 0; i < times; i++) {
-      engine.limits().charge(rule, "192.0.2.1");
+      listener.onDecision(outcome, decision);
     }
   }
 
@@ -84,187 +64,64 @@ class RateLimitMetricsTest {
         .contains("sluice_decisions_total{outcome=\"allowed\",rule=\"api\"} " + count + ".0");
   }
 
-  private void assertCountLastsUntilBothStop(Engine first, Engine second) {
-    charge(first, "api", 1);
-    first.close();
-    charge(second, "api", 2);
-    assertAllowed(3);
-    second.close();
-    assertThat(prometheus.getMeters()).isEmpty();
-  }
-
   @Test
-  void aScrapeHasEachOutcomeAndTheStoreFailuresOfARuleAndNothingElse() {
-    RateLimitMetrics metrics = boundTo(prometheus);
-    charge(start(metrics), "api", 7);
+  void aRuleHasACounterForEachOutcomeAndForStoreFailuresAndNoOtherMeter() {
+    RateLimitMetrics metrics = started(boundTo(prometheus));
+    count(metrics, Outcome.ALLOWED, 5);
+    count(metrics, Outcome.DELAYED, 4);
+    count(metrics, Outcome.REFUSED, 3);
+    count(metrics, Outcome.WOULD_REFUSE, 2);
     metrics.onStoreFailure("api", new IllegalStateException());
     assertThat(scraped())
         .containsExactlyInAnyOrder(
             "sluice_decisions_total{outcome=\"allowed\",rule=\"api\"} 5.0",
-            "sluice_decisions_total{outcome=\"delayed\",rule=\"api\"} 0.0",
-            "sluice_decisions_total{outcome=\"refused\",rule=\"api\"} 2.0",
-            "sluice_decisions_total{outcome=\"would_refuse\",rule=\"api\"} 0.0",
+            "sluice_decisions_total{outcome=\"delayed\",rule=\"api\"} 4.0",
+            "sluice_decisions_total{outcome=\"refused\",rule=\"api\"} 3.0",
+            "sluice_decisions_total{outcome=\"would_refuse\",rule=\"api\"} 2.0",
             "sluice_store_failures_total{rule=\"api\"} 1.0");
-    assertThat(prometheus.scrape()).doesNotContain("lease");
+    assertThat(prometheus.getMeters()).hasSize(5);
     assertThat(Metrics.globalRegistry.getMeters()).isEmpty();
+  }
+
+  private static Engine start(RateLimitConfig.Builder config) {
+    return Engine.start(
+        () -> "test", config.rule("api", rule -> rule.limit("5/h")).clock(() -> 1L << 60).build());
+  }
+
+  private static void charge(Engine engine, String rule, int times) {
+    for (int i = 0; i < times; i++) {
+      engine.limits().charge(rule, "192.0.2.1");
+    }
+  }
+
+  @Test
+  void theJarAloneCountsInTheGlobalRegistryFromZeroAndAfterAnotherApplicationStops() {
+    try (Engine staying = start(RateLimitConfig.builder())) {
+      Metrics.addRegistry(prometheus);
+      assertAllowed(0);
+      try (Engine leaving = start(RateLimitConfig.builder())) {
+        charge(leaving, "api", 1);
+      }
+      charge(staying, "api", 2);
+      assertAllowed(3);
+    }
   }
 
   @Test
   void waitsAndDryRunsHaveOutcomesOfTheirOwn() {
-    Engine engine =
+    try (Engine engine =
         start(
             RateLimitConfig.builder()
                 .listener(boundTo(prometheus))
                 .rule("paced", rule -> rule.limit("1000/s").set("algorithm", "leaky-bucket"))
-                .rule("trial", rule -> rule.limit("1/h").set("mode", "dry-run")),
-            getClass().getClassLoader());
-    charge(engine, "paced", 3);
-    charge(engine, "trial", 4);
+                .rule("trial", rule -> rule.limit("1/h").set("mode", "dry-run")))) {
+      charge(engine, "paced", 3);
+      charge(engine, "trial", 4);
+    }
     assertThat(scraped())
         .contains(
             "sluice_decisions_total{outcome=\"delayed\",rule=\"paced\"} 2.0",
             "sluice_decisions_total{outcome=\"would_refuse\",rule=\"trial\"} 3.0");
-  }
-
-  @Test
-  void theJarAloneCountsInTheGlobalRegistryFromZeroUntilTheStop() {
-    Engine engine = start();
-    Metrics.addRegistry(prometheus);
-    assertAllowed(0);
-    charge(engine, "api", 2);
-    assertAllowed(2);
-    engine.close();
-    assertThat(prometheus.getMeters()).isEmpty();
-    assertThat(prometheus.scrape()).isEmpty();
-  }
-
-  @Test
-  void bindingAMemberOfTheGlobalRegistryAfterTheStartKeepsTheCountAndCountsOnce() {
-    Metrics.addRegistry(prometheus);
-    RateLimitMetrics metrics = new RateLimitMetrics();
-    Engine engine = start(metrics);
-    charge(engine, "api", 1);
-    metrics.bindTo(prometheus);
-    charge(engine, "api", 2);
-    assertAllowed(3);
-    engine.close();
-    assertThat(prometheus.getMeters()).isEmpty();
-  }
-
-  @Test
-  void aRegistryThatIsBoundTwiceOrThroughACompositeCountsOnce() {
-    CompositeMeterRegistry composite = new CompositeMeterRegistry().add(prometheus);
-    charge(start(boundTo(prometheus, prometheus, composite, prometheus)), "api", 2);
-    assertAllowed(2);
-  }
-
-  @Test
-  void oneListenerOfTwoFiltersCountsUntilBothHaveStopped() {
-    RateLimitMetrics metrics = boundTo(prometheus);
-    Engine first = start(metrics);
-    Engine second = start(metrics);
-    assertCountLastsUntilBothStop(first, second);
-  }
-
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void aGlobalAndADirectUserOfOneRegistryMayStopInEitherOrder(boolean globalFirst) {
-    Metrics.addRegistry(prometheus);
-    Engine global = start();
-    Engine direct = start(boundTo(prometheus));
-    Engine first = globalFirst ? global : direct;
-    Engine second = globalFirst ? direct : global;
-    assertCountLastsUntilBothStop(first, second);
-    charge(start(), "api", 1);
-    assertAllowed(1);
-  }
-
-  @Test
-  void applicationsWithTheirOwnCopiesOfTheJarKeepEachOthersCounts() throws Exception {
-    try (OwnCopy loader = new OwnCopy()) {
-      RateLimitListener copy = loader.newMetrics();
-      assertThat(copy).isNotInstanceOf(RateLimitMetrics.class);
-      ((MeterBinder) copy).bindTo(prometheus);
-      Engine old = start(boundTo(prometheus));
-      Engine successor =
-          start(
-              RateLimitConfig.builder().rule("api", rule -> rule.limit("5/h")).listener(copy),
-              loader);
-      assertCountLastsUntilBothStop(old, successor);
-    }
-  }
-
-  @Test
-  void filtersThatStartAndStopTogetherLoseNoCountOfOneThatStays() {
-    Engine staying = start(boundTo(prometheus));
-    Decision decision = staying.limits().look("api", "192.0.2.1");
-    IntStream.range(0, 200)
-        .parallel()
-        .forEach(i -> {
-          RateLimitMetrics passing = boundTo(prometheus);
-          passing.onStart();
-          passing.onDecision(Outcome.ALLOWED, decision);
-          passing.onStop();
-        });
-    assertAllowed(200);
-  }
-
-  @Test
-  void metersThatAFilterRenamedAndTaggedAreSharedAndRemovedAllTheSame() {
-    prometheus
-        .config()
-        .commonTags("region", "north")
-        .meterFilter(
-            new MeterFilter() {
-              @Override
-              public Meter.Id map(Meter.Id id) {
-                return id.withName("shop." + id.getName());
-              }
-            });
-    Metrics.addRegistry(prometheus);
-    Engine global = start();
-    Engine direct = start(boundTo(prometheus));
-    global.close();
-    charge(direct, "api", 1);
-    assertThat(scraped())
-        .contains(
-            "shop_sluice_decisions_total{outcome=\"allowed\",region=\"north\",rule=\"api\"} 1.0");
-    direct.close();
-    assertThat(prometheus.getMeters()).isEmpty();
-  }
-
-  @Test
-  void whereLeasesAreDeniedTheCountersStay() {
-    prometheus.config().meterFilter(MeterFilter.denyNameStartsWith("sluice.lease"));
-    Engine staying = start(boundTo(prometheus));
-    start(boundTo(prometheus)).close();
-    charge(staying, "api", 1);
-    assertAllowed(1);
-  }
-
-  @Test
-  void aRequestThatOutlastsTheStopBringsNoMeterBack() {
-    RateLimitMetrics metrics = boundTo(prometheus);
-    Engine engine = start(metrics);
-    Decision decision = engine.limits().charge("api", "192.0.2.1");
-    engine.close();
-    metrics.onRule("late");
-    metrics.onDecision(Outcome.ALLOWED, decision);
-    assertThat(prometheus.getMeters()).isEmpty();
-  }
-
-  @Test
-  void aDecisionAllocatesNothing() {
-    RateLimitMetrics metrics = boundTo(prometheus);
-    Decision decision = start(metrics).limits().charge("api", "192.0.2.1");
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    int decisions = 100_000;
-    long before = threads.getCurrentThreadAllocatedBytes();
-    for (int i = 0; i < decisions; i++) {
-      metrics.onDecision(Outcome.ALLOWED, decision);
-    }
-    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(decisions);
-    assertAllowed(decisions + 1);
   }
 
   @Test
@@ -276,7 +133,87 @@ class RateLimitMetricsTest {
             throw new IllegalStateException("as the test asked");
           }
         };
-    charge(start(broken, boundTo(prometheus)), "api", 1);
+    try (Engine engine =
+        start(RateLimitConfig.builder().listener(broken).listener(boundTo(prometheus)))) {
+      charge(engine, "api", 1);
+    }
     assertAllowed(1);
+  }
+
+  @Test
+  void bindingAMemberOfTheGlobalRegistryAfterTheStartKeepsTheCountAndCountsOnce() {
+    Metrics.addRegistry(prometheus);
+    RateLimitMetrics metrics = started(new RateLimitMetrics());
+    count(metrics, Outcome.ALLOWED, 1);
+    metrics.bindTo(prometheus);
+    count(metrics, Outcome.ALLOWED, 2);
+    assertAllowed(3);
+  }
+
+  @Test
+  void aRegistryThatIsBoundTwiceOrThroughACompositeCountsOnce() {
+    CompositeMeterRegistry composite = new CompositeMeterRegistry().add(prometheus);
+    count(started(boundTo(prometheus, prometheus, composite, prometheus)), Outcome.ALLOWED, 2);
+    assertAllowed(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aGlobalAndADirectUserOfOneRegistryMayStopInEitherOrder(boolean globalFirst) {
+    Metrics.addRegistry(prometheus);
+    RateLimitMetrics global = started(new RateLimitMetrics());
+    RateLimitMetrics direct = started(boundTo(prometheus));
+    RateLimitMetrics first = globalFirst ? global : direct;
+    count(first, Outcome.ALLOWED, 1);
+    first.onStop();
+    count(globalFirst ? direct : global, Outcome.ALLOWED, 2);
+    assertAllowed(3);
+  }
+
+  @Test
+  void anApplicationWithItsOwnCopyOfTheJarLeavesItsCountButNoClassLoader() throws Exception {
+    Metrics.addRegistry(prometheus);
+    WeakReference<ClassLoader> gone = deployCountAndUndeploy();
+    count(started(new RateLimitMetrics()), Outcome.ALLOWED, 2);
+    assertAllowed(3);
+    for (int i = 0; i < 20 && !gone.refersTo(null); i++) {
+      System.gc();
+    }
+    assertThat(gone.get()).isNull();
+  }
+
+  private WeakReference<ClassLoader> deployCountAndUndeploy() throws Exception {
+    try (OwnCopy loader = new OwnCopy()) {
+      RateLimitListener copy = started(loader.newMetrics());
+      assertThat(copy).isNotInstanceOf(RateLimitMetrics.class);
+      count(copy, Outcome.ALLOWED, 1);
+      copy.onStop();
+      return new WeakReference<>(loader);
+    }
+  }
+
+  @Test
+  void filtersThatStartAndStopTogetherLoseNoCount() {
+    IntStream.range(0, 200)
+        .parallel()
+        .forEach(_ -> {
+          RateLimitMetrics passing = boundTo(prometheus);
+          passing.onStart();
+          count(passing, Outcome.ALLOWED, 1);
+          passing.onStop();
+        });
+    assertAllowed(200);
+  }
+
+  @Test
+  void aDecisionAllocatesNothing() {
+    RateLimitMetrics metrics = started(boundTo(prometheus));
+    count(metrics, Outcome.ALLOWED, 1);
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    int decisions = 100_000;
+    long before = threads.getCurrentThreadAllocatedBytes();
+    count(metrics, Outcome.ALLOWED, decisions);
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(decisions);
+    assertAllowed(decisions + 1);
   }
 }
