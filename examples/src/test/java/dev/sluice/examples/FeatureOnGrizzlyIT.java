@@ -24,7 +24,16 @@ class FeatureOnGrizzlyIT extends FeatureCases {
       HttpServer server =
           GrizzlyHttpServerFactory.createHttpServer(
               URI.create("http://127.0.0.1:0/"),
-              ResourceConfig.forApplication(application.with(JerseyFinish.class)));
+              ResourceConfig.forApplication(application.with(JerseyFinish.class)),
+              false);
+      // Two workers for each core are too few for the cases that hold requests.
+      server
+          .getListener("grizzly")
+          .getTransport()
+          .getWorkerThreadPoolConfig()
+          .setMaxPoolSize(16)
+          .setCorePoolSize(16);
+      server.start();
       return new Running(server.getListener("grizzly").getPort(), "", server::shutdownNow);
     };
   }

@@ -1,5 +1,6 @@
 package dev.sluice.examples;
 
+import dev.sluice.examples.cases.ContainerCases;
 import dev.sluice.examples.cases.DispatchCases;
 import dev.sluice.examples.cases.InstallationCases;
 import dev.sluice.examples.harness.Container;
@@ -8,7 +9,8 @@ import dev.sluice.examples.harness.War;
 import java.nio.file.Path;
 
 /// The shared subjects through the filter, and those of a servlet container.
-abstract class FilterCases extends HttpCases implements DispatchCases, InstallationCases {
+abstract class FilterCases extends HttpCases
+    implements ContainerCases, DispatchCases, InstallationCases {
   @Override
   protected abstract Container platform();
 

@@ -8,6 +8,7 @@ import dev.sluice.examples.app.TestServlet;
 import dev.sluice.examples.cases.OnPlatform;
 import dev.sluice.examples.harness.ContainerLoader;
 import dev.sluice.examples.harness.Platform;
+import dev.sluice.examples.harness.Probe;
 import dev.sluice.examples.harness.Running;
 import io.undertow.Undertow;
 import io.undertow.servlet.Servlets;
@@ -15,7 +16,10 @@ import io.undertow.servlet.api.DeploymentManager;
 import io.undertow.servlet.api.FilterInfo;
 import jakarta.servlet.DispatcherType;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// Undertow has no exception of its own for a client that left.
 class FilterOnUndertowTest extends OnPlatform {
@@ -49,6 +53,18 @@ class FilterOnUndertowTest extends OnPlatform {
             server.stop();
           });
     };
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aClientThatAbortsItsUploadKeepsItsCharge(boolean byReset) throws Exception {
+    deploy("limit = 1/min", "refund = 5xx");
+    try (Socket socket = app.open("POST", "/x?do=read", "Content-Length: 100")) {
+      Probe.await("the servlet runs", () -> Probe.HANDLED.get() == 1);
+      socket.setSoLinger(byReset, 0);
+    }
+    awaitEnded(1);
+    assertThat(app.status("/x")).isEqualTo(429);
   }
 
   @Test

@@ -1,7 +1,9 @@
 package dev.sluice.examples;
 
+import dev.sluice.examples.cases.ChargeCases;
 import dev.sluice.examples.cases.ClientCases;
 import dev.sluice.examples.cases.CountingCases;
+import dev.sluice.examples.cases.InventedKeyCases;
 import dev.sluice.examples.cases.OnPlatform;
 import dev.sluice.examples.cases.PathCases;
 import dev.sluice.examples.cases.RecipeCases;
@@ -11,8 +13,10 @@ import dev.sluice.examples.cases.WaitingCases;
 
 /// Every subject that is shared: what a whole adapter does on every server.
 public abstract class HttpCases extends OnPlatform
-    implements ClientCases,
+    implements ChargeCases,
+        ClientCases,
         CountingCases,
+        InventedKeyCases,
         PathCases,
         RecipeCases,
         RefundCases,

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.examples.harness.Logs;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /// Whose allowance a request uses: addresses behind proxies, and keys that a client sends.
@@ -103,5 +104,14 @@ public interface ClientCases extends Cases {
     deploy("limit = 1/min", "exempt = ::/0", PROXY);
     assertThat(statusesFrom("2001:db8::1", "2001:db8::1", "203.0.113.7", "203.0.113.7"))
         .containsExactly(200, 200, 200, 429);
+  }
+
+  @Test
+  default void spellingsOfOneAuthorizationSchemeShareAnAllowance() throws Exception {
+    deploy("limit = 2/min", "key = header:Authorization");
+    assertThat(
+            Stream.of("Bearer t1", "Bearer t1", "bearer t1", "BEARER t1", "Bearer  t1", "Bearer T1")
+                .map(value -> app().status("/x", "Authorization", value)))
+        .containsExactly(200, 200, 429, 429, 429, 200);
   }
 }

@@ -8,11 +8,14 @@ import dev.sluice.examples.harness.Logs;
 import dev.sluice.examples.harness.Probe;
 import dev.sluice.examples.harness.Running;
 import io.restassured.response.Response;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -115,5 +118,42 @@ public interface CountingCases extends Cases {
             () -> deploy("limit = 10r/s", "trusted-proxy = 10.0.0.0/8", "bucketRequests = 50"));
     assertThat(Logs.messages(thrown))
         .contains("write 10/s", "did you mean trusted-proxies?", "write limit = 50/60s");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  default void aLoweredRateRefillsNothingAtTheOldOne(boolean byPlan, @TempDir Path folder)
+      throws Exception {
+    Path file = folder.resolve("limits.properties");
+    String rule = "plan = attribute:plan\nlimit = 20/h burst 20\nlimit.pro = ";
+    Files.writeString(file, rule + "3600/h burst 20");
+    deploy("config = " + file, "key = user");
+    assertThat(app().statuses(20, "/x", "X-Plan", "pro")).containsOnly(200);
+    if (!byPlan) {
+      Files.writeString(file, rule + "20/h burst 20");
+      Console.bean().reload();
+    }
+    String plan = byPlan ? "free" : "pro";
+    Probe.at(1);
+    app().get("/x", "X-Plan", plan).then().statusCode(429).header(RETRY_AFTER, "179");
+    Probe.at(22);
+    assertThat(app().statuses(25, "/x", "X-Plan", plan)).containsOnly(429);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "sliding-window, -3",
+    "sliding-window, -3600",
+    "token-bucket, -3600",
+    "token-bucket, 3456000"
+  })
+  default void aStepOfTheClockRefusesNobodyWhoKeepsToTheRate(String algorithm, int step)
+      throws Exception {
+    deploy("limit = 10/s", "algorithm = " + algorithm, "lockout = 15m");
+    for (int i = 0; i < 45; i++) {
+      // The clock is wrong for three seconds, and then corrected.
+      Probe.at(i / 5.0 + (i / 15 == 1 ? step : 0));
+      assertThat(app().raw("GET", "/x")).as("request %d", i).isEqualTo(200);
+    }
   }
 }

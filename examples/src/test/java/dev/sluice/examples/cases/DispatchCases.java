@@ -3,6 +3,7 @@ package dev.sluice.examples.cases;
 import static dev.sluice.examples.harness.Deploying.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.examples.harness.Console;
 import dev.sluice.examples.harness.Probe;
 import dev.sluice.examples.harness.War;
 import io.restassured.response.Response;
@@ -118,5 +119,53 @@ public interface DispatchCases extends WarCases {
     socket.close();
     awaitEnded(1);
     assertThat(app().status("/x")).isEqualTo(429);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {200, 503})
+  default void theHeadersOutliveAResetOfTheResponse(int status) throws Exception {
+    deploy("limit = 5/min");
+    app()
+        .get("/x?do=reset&status=" + status)
+        .then()
+        .statusCode(status)
+        .header(LIMIT, "5")
+        .header(REMAINING, "4");
+  }
+
+  @Test
+  default void aChargeAfterTheRequestWentAsynchronousSettlesLikeAnyOther() throws Exception {
+    deploy(
+        "rule.code.path = none",
+        "rule.code.limit = 2/15m",
+        "rule.code.refund = 2xx",
+        "rule.code.lockout = 30m");
+    for (int status : List.of(200, 200, 200, 401, 401)) {
+      assertThat(settledStatus("GET", "/x?do=charge-async&status=" + status)).isEqualTo(status);
+    }
+    assertThat(app().get("/x?do=charge").asString())
+        .isEqualTo("refused, 0 left, retry after 1800 s");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/, /", "/docs, /docs/"})
+  default void aFoldersRuleCoversItsWelcomeFile(String pattern, String path) throws Exception {
+    War war =
+        War.withoutClasses()
+            .sluice("limit", settings("limit = 1/min", "path = " + pattern))
+            .xml("<welcome-file-list><welcome-file>index.html</welcome-file></welcome-file-list>")
+            .file(path.substring(1) + "index.html", "home")
+            .file("other.html", "other");
+    start(servingFiles(war).unpacked());
+    assertThat(app().get(path).asString()).isEqualTo("home");
+    assertThat(app().status(path)).isEqualTo(429);
+    assertThat(app().status("/other.html")).isEqualTo(200);
+  }
+
+  @Test
+  default void explainResolvesDotSegmentsAsTheContainerDoes() throws Exception {
+    deploy("limit = 5/min", "exclude = /static/*");
+    assertThat(app().raw("GET", "/static/../x")).isEqualTo(200);
+    assertThat(Console.bean().explain("GET", "/static/../x", "127.0.0.1", "")).contains("4 of 5");
   }
 }

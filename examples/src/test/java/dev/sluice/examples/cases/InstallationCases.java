@@ -11,6 +11,7 @@ import io.restassured.response.Response;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -110,6 +111,27 @@ public interface InstallationCases extends WarCases {
     app().get("/token-bucket").then().header(LIMIT, "5");
     app().get("/leaky-bucket").then().header(LIMIT, "4");
     app().get("/sliding-window").then().header(LIMIT, "5");
+  }
+
+  @Test
+  default void theLaterStageAppliesARuleThatHasComeToMatch() throws Exception {
+    deploy(
+        new War()
+            .filter("hidden", "org.springframework.web.filter.HiddenHttpMethodFilter", Map.of())
+            .file("WEB-INF/sluice.properties", "limit = 1/min\nmethods = DELETE"));
+    app().with().delete("/x").then().statusCode(200);
+    app().with().formParam("_method", "DELETE").post("/x").then().statusCode(429);
+    app().with().formParam("other", "DELETE").post("/x").then().statusCode(200);
+  }
+
+  @Test
+  default void theLaterStageFollowsAuthenticationThatIsMappedByServletName() throws Exception {
+    deploy(
+        new War()
+            .authenticationByServletName()
+            .file("WEB-INF/sluice.properties", "limit = 1/min\nkey = user"));
+    assertThat(Stream.of("ann", "bob", "ann").map(user -> app().status("/x", "X-User", user)))
+        .containsExactly(200, 200, 429);
   }
 
   @ParameterizedTest

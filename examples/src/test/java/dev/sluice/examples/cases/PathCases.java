@@ -3,6 +3,7 @@ package dev.sluice.examples.cases;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.examples.harness.Probe;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -66,6 +67,21 @@ public interface PathCases extends Cases {
             Stream.of("/api/v1/sessions", "/api/v2/sessions.json", "/api/v1/x/sessions")
                 .map(path -> app().status(path)))
         .containsExactly(200, 429, 200);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"POST, /login/x.css?type=text/css", "GET, /api/search/x.css?type=application/json"})
+  default void anExcludedEndingFreesNothingButSuchFiles(String method, String path)
+      throws Exception {
+    deploy("limit = 2/min", "exclude = *.css");
+    List<Integer> statuses = new ArrayList<>();
+    for (int i = 0; i < 10; i++) {
+      statuses.add(settledStatus(method, path));
+    }
+    assertThat(statuses)
+        .containsOnly(200, 429)
+        .filteredOn(status -> status == 200)
+        .hasSizeBetween(2, 3);
   }
 
   @ParameterizedTest

@@ -2,12 +2,14 @@ package dev.sluice.examples.cases;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.examples.harness.Connections;
 import dev.sluice.examples.harness.Probe;
 import dev.sluice.examples.harness.Running;
 import io.restassured.response.Response;
 import java.net.http.HttpRequest;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -109,5 +111,52 @@ public interface RecipeCases extends Cases {
       app().with().post("/login").then().statusCode(200).header(LIMIT, "300");
     }
     app().with().post("/login").then().statusCode(429).header(RETRY_AFTER, "1800");
+  }
+
+  @Test
+  default void goodLoginsThatComeAtOnceAreToldToRetrySoon() throws Exception {
+    deploy("config = classpath:recipes/login.properties");
+    try (Connections slow = new Connections(5, app(), "/x?do=login")) {
+      awaitHeld(5);
+      for (int i = 0; i < 5; i++) {
+        Response refusal = app().get("/x?do=login");
+        assertThat(refusal.statusCode()).isEqualTo(429);
+        assertThat(refusal.header(RETRY_AFTER)).isIn("1", "2");
+      }
+      Probe.at(0.3);
+      Probe.release();
+      assertThat(slow.nextAnswers(5)).containsOnly(200);
+      awaitEnded(10);
+    }
+    assertThat(app().status("/x?do=login")).isEqualTo(200);
+  }
+
+  @Test
+  default void aGoodLoginForgivesTheFailuresBeforeIt() throws Exception {
+    deploy("config = classpath:recipes/login.properties", PROXY);
+    for (String password : List.of("a", "b", "c", "d", "wonderland", "e")) {
+      formLogin("192.0.2.1", "alice", password).then().statusCode(200);
+    }
+    assertThat(formLogin("192.0.2.1", "alice", "wonderland").asString()).isEqualTo("welcome");
+  }
+
+  @Test
+  default void unlockingANameGivesEachOfItsAddressesItsWholeAllowance() throws Exception {
+    deploy("config = classpath:recipes/login.properties", PROXY);
+    List<String> addresses = List.of("192.0.2.1", "192.0.2.2");
+    for (int i = 0; i < 8; i++) {
+      formLogin(addresses.get(i % 2), "alice", "guess");
+    }
+    app()
+        .with("X-User", "sam", "X-Role", "support")
+        .post("/recipe/unlock?name=alice")
+        .then()
+        .statusCode(204);
+    for (String address : addresses) {
+      assertThat(
+              IntStream.range(0, 6)
+                  .mapToObj(_ -> formLogin(address, "alice", "guess").statusCode()))
+          .containsExactly(200, 200, 200, 200, 200, 429);
+    }
   }
 }

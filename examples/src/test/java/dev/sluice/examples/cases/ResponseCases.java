@@ -120,4 +120,28 @@ public interface ResponseCases extends Cases {
                 .header("Access-Control-Allow-Origin"))
         .isNull();
   }
+
+  @Test
+  default void everyAnswerThatDependsOnTheOriginSaysSo() throws Exception {
+    deploy("limit = 3/min", "cors-origins = https://app.example");
+    // A cache must not give a script the copy that was made for no origin, or for another.
+    for (int status : List.of(200, 429)) {
+      for (Response answer :
+          List.of(
+              app().get("/x", "Origin", "https://app.example"),
+              app().get("/x", "Origin", "https://other.example"),
+              app().get("/x"))) {
+        assertThat(answer.statusCode()).isEqualTo(status);
+        assertThat(answer.headers().getValues("Vary")).containsExactly("Origin");
+      }
+    }
+  }
+
+  @Test
+  default void aRefusalsTitleFitsItsStatus() throws Exception {
+    deploy("limit = 1/min", "refusal.status = 403");
+    app().get("/x");
+    assertThat(app().get("/x").asString()).contains("\"title\":\"Forbidden\"", "\"status\":403");
+    assertThat(app().get("/x", "Accept", "text/html").asString()).contains("<h1>Forbidden</h1>");
+  }
 }
