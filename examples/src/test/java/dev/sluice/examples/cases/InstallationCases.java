@@ -46,7 +46,10 @@ public interface InstallationCases extends WarCases {
             .authentication()
             .file(
                 "WEB-INF/sluice.properties",
-                recipe.replace("200/s", "6/h").replace("/s burst", "/h burst")));
+                recipe
+                    .replace("file:sluice-counts", "memory")
+                    .replace("200/s", "6/h")
+                    .replace("/s burst", "/h burst")));
     assertThat(app().statuses(2, "/api/export", "X-User", "ann")).containsExactly(200, 429);
     assertThat(app().status("/api/export", "X-User", "bob")).isEqualTo(200);
     assertThat(app().status("/api/export", "X-User", "ann", "X-Plan", "pro")).isEqualTo(200);

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 public interface RecipeCases extends Cases {
   @Test
   default void thePaidApiRecipeHasPlansCostsRefundsAndAGuard() throws Exception {
-    deploy("config = classpath:recipes/paid-api.properties");
+    deploy("config = classpath:recipes/paid-api.properties", "store = memory");
     app()
         .get("/api/export?status=503", "X-User", "ann")
         .then()
