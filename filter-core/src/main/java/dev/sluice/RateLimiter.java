@@ -8,7 +8,6 @@ import dev.sluice.internal.algorithm.Meters;
 import dev.sluice.internal.algorithm.Rate;
 import dev.sluice.internal.store.FallbackStore;
 import dev.sluice.internal.store.MemoryStore;
-import dev.sluice.internal.store.Pause;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Key;
 import dev.sluice.spi.Limit;
@@ -22,7 +21,8 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,18 +39,14 @@ import org.jspecify.annotations.Nullable;
 public final class RateLimiter implements AutoCloseable {
   private static final Key NO_KEY = new Key(Key.GLOBAL, "");
 
-  interface Sleeper {
-    void sleep(long nanos) throws InterruptedException;
-  }
-
   private final Policy policy;
   private final Store store;
-  private final Sleeper sleeper;
+  private final Waiters waiters;
 
-  private RateLimiter(Policy policy, Store store, Sleeper sleeper) {
+  private RateLimiter(Policy policy, Store store, Waiters.Timer timer) {
     this.policy = policy;
     this.store = store;
-    this.sleeper = sleeper;
+    this.waiters = new Waiters(policy, store, timer);
   }
 
   /** Starts a limiter, which needs at least a limit. */
@@ -82,11 +78,26 @@ public final class RateLimiter implements AutoCloseable {
   }
 
   /**
-   * Waits until the units are granted and, with a leaky bucket, until their turn has come. It
-   * returns a refusal as soon as it is clear that this would take longer than the time-out.
+   * Waits until the units are granted and, with a leaky bucket, until their turn has come. This
+   * limiter's callers for one key are served in the order they came. One that cannot be served
+   * within its time-out is refused as soon as that is clear, which is usually at once.
    */
   public Decision acquire(String key, long cost, Duration timeout) throws InterruptedException {
     return await(keyOf(key), cost, timeout);
+  }
+
+  /** Like {@link #acquireAsync(String, long, Duration)}, for one unit with no key. */
+  public CompletableFuture<Decision> acquireAsync(Duration timeout) {
+    return waiters.acquire(NO_KEY, 1, timeout);
+  }
+
+  /**
+   * Like {@link #acquire(String, long, Duration)} and in the same line, but no thread waits for the
+   * allowance. Only the first question to the store is put on the caller's thread. Cancelling the
+   * result gives up the place in the line.
+   */
+  public CompletableFuture<Decision> acquireAsync(String key, long cost, Duration timeout) {
+    return waiters.acquire(keyOf(key), Charge.checkCost(cost), timeout);
   }
 
   /** Tells what is left with no key, and whether one more would pass. It takes nothing. */
@@ -149,21 +160,20 @@ public final class RateLimiter implements AutoCloseable {
   }
 
   private Decision await(Key key, long cost, Duration timeout) throws InterruptedException {
-    long leftNanos = Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
-    while (true) {
-      Charge charge = new Charge(policy, key, Charge.checkCost(cost));
-      charge.limitDelay(leftNanos);
-      store.charge(charge);
-      if (charge.allowed()) {
-        sleeper.sleep(charge.delayNanos());
-        return charge;
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    CompletableFuture<Decision> result = waiters.acquire(key, Charge.checkCost(cost), timeout);
+    try {
+      return result.get();
+    } catch (InterruptedException e) {
+      // The units may have been granted just now.
+      if (!result.cancel(false)) {
+        result.join().refund();
       }
-      long waitNanos = charge.retryAfter().toNanos();
-      if (!charge.canEverPass() || Math.max(waitNanos, charge.delayNanos()) > leftNanos) {
-        return charge;
-      }
-      sleeper.sleep(waitNanos);
-      leftNanos -= waitNanos;
+      throw e;
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e.getCause());
     }
   }
 
@@ -181,7 +191,7 @@ public final class RateLimiter implements AutoCloseable {
     private String namespace = "";
     private Duration timeout = StoreSettings.DEFAULT_TIMEOUT;
     private OnStoreFailure onFailure = OnStoreFailure.LOCAL;
-    private Sleeper sleeper = Pause::sleep;
+    private Waiters.Timer timer = Waiters.SYSTEM_TIMER;
 
     private Builder() {}
 
@@ -288,8 +298,8 @@ public final class RateLimiter implements AutoCloseable {
       return this;
     }
 
-    Builder sleeper(Sleeper sleeper) {
-      this.sleeper = sleeper;
+    Builder timer(Waiters.Timer timer) {
+      this.timer = timer;
       return this;
     }
 
@@ -307,7 +317,7 @@ public final class RateLimiter implements AutoCloseable {
           new StoreSettings(url, namespace, timeout, maxBytes, clock, provider);
       Store store = FallbackStore.open(settings, MemoryStore.open(settings));
       Policy policy = new Policy(name != null ? name : "default", meters, 0, false, onFailure);
-      return new RateLimiter(name != null ? policy : policy.unnamed(), store, sleeper);
+      return new RateLimiter(name != null ? policy : policy.unnamed(), store, timer);
     }
   }
 }

@@ -2,11 +2,9 @@ package dev.sluice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,16 +16,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RateLimiterTest {
   private final AtomicLong nanos = new AtomicLong();
-  private final List<Duration> slept = new ArrayList<>();
 
   private RateLimiter.Builder limit(String limit) {
-    return RateLimiter.builder()
-        .limit(limit)
-        .clock(nanos::get)
-        .sleeper(wait -> {
-          slept.add(Duration.ofNanos(wait));
-          nanos.addAndGet(wait);
-        });
+    return RateLimiter.builder().limit(limit).clock(nanos::get);
   }
 
   private List<Decision> twentyRequests(RateLimiter.Builder builder) {
@@ -105,33 +96,14 @@ class RateLimiterTest {
   }
 
   @Test
-  void acquireWaitsForRoomUnlessThatOutlastsTheTimeout() throws Exception {
-    RateLimiter limiter = limit("1/s burst 2").build();
-    limiter.tryAcquire("a", 2);
-    assertThat(limiter.acquire("a", 2, Duration.ofMillis(1999)).allowed()).isFalse();
-    assertThat(limiter.acquire("a", 3, ChronoUnit.FOREVER.getDuration()).canEverPass()).isFalse();
-    assertThat(slept).isEmpty();
-    assertThat(limiter.acquire("a", 2, Duration.ofSeconds(2)).allowed()).isTrue();
-    assertThat(nanos).hasValue(2_000_000_000L);
-  }
-
-  @Test
-  void acquireTakesNoTurnThatItCannotWaitFor() throws Exception {
-    RateLimiter limiter = limit("1/s burst 5").algorithm(Algorithm.LEAKY_BUCKET).build();
-    limiter.tryAcquire();
-    assertThat(limiter.acquire(Duration.ofMillis(999)).allowed()).isFalse();
-    assertThat(limiter.look().remaining()).isEqualTo(4);
-    assertThat(limiter.acquire(Duration.ofSeconds(1)).allowed()).isTrue();
-    assertThat(slept).containsExactly(Duration.ofSeconds(1));
-  }
-
-  @Test
-  void acquireCanBeInterrupted() {
-    RateLimiter limiter = RateLimiter.builder().limit("1/h").build();
-    limiter.tryAcquire();
-    Thread.currentThread().interrupt();
-    assertThatThrownBy(() -> limiter.acquire(Duration.ofHours(2)))
-        .isInstanceOf(InterruptedException.class);
+  void aFinalCostShowsInTheUsageUntilAReset() {
+    RateLimiter limiter = limit("10/min").build();
+    Decision decision = limiter.tryAcquire("a", 0);
+    decision.settle(25);
+    assertThat(decision.degraded()).isFalse();
+    assertThat(limiter.usage("a"))
+        .containsExactly(new Usage("10/min", 10, 25, 0, Duration.ofMinutes(3)));
+    assertThat(List.of(limiter.reset("a"), limiter.reset("a"))).containsExactly(true, false);
   }
 
   @Test

@@ -50,6 +50,7 @@ public final class Charge implements Decision {
   private @Nullable Settler takenBy;
   private boolean unavailable;
   private boolean degraded;
+  private boolean inParts;
 
   // Guarded by this.
   private boolean kept;
@@ -73,6 +74,13 @@ public final class Charge implements Decision {
   public static Charge forUsage(Policy policy, Key key) {
     Charge look = new Charge(policy, key, 0);
     look.usage = new ArrayList<>();
+    return look;
+  }
+
+  /** A look at when a line of callers could have had so many units between them. */
+  public static Charge forLine(Policy policy, Key key, long units) {
+    Charge look = new Charge(policy, key, Math.min(units, MAX_COST));
+    look.inParts = true;
     return look;
   }
 
@@ -112,6 +120,11 @@ public final class Charge implements Decision {
       this.resetNanos = resetNanos;
       this.nextNanos = nextNanos;
     }
+  }
+
+  /** This charge's wait at a limit that could give as many single units after {@code nanos}. */
+  public long waitAt(Limit limit, long nanos) {
+    return cost > limit.capacity() && !inParts ? NEVER : nanos;
   }
 
   /** Records the turn that a leaky bucket offers, whether or not the caller can wait for it. */
@@ -284,11 +297,6 @@ public final class Charge implements Decision {
 
   public boolean taken() {
     return takenBy != null;
-  }
-
-  /** Whoever hears of failures, as given to the constructor. */
-  public @Nullable Consumer<StoreException> onFailure() {
-    return onFailure;
   }
 
   /** Reports that a shared store failed this charge or its settlement. */

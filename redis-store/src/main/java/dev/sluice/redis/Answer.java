@@ -53,7 +53,7 @@ record Answer(long decidedAt, List<Reading> readings, long lockedFor, boolean ne
       charge.answer(
           limits.get(i),
           reading.left,
-          less(reading.waitNanos, age),
+          charge.waitAt(limits.get(i), less(reading.waitNanos, age)),
           less(reading.reset, age),
           less(reading.next, age));
       if (reading.turn > 0) {
@@ -85,7 +85,7 @@ record Answer(long decidedAt, List<Reading> readings, long lockedFor, boolean ne
   }
 
   private static long less(long nanos, long age) {
-    return nanos == Charge.NEVER ? nanos : Math.max(0, nanos - age);
+    return Math.max(0, nanos - age);
   }
 
   /** When the leaky bucket would be empty if nobody else came; 0 if there is none. */

@@ -14,7 +14,6 @@ final class Micros {
     return -Math.floorDiv(-nanos, 1_000);
   }
 
-  /** Infinity becomes {@link Charge#NEVER}. */
   static long toNanos(double micros) {
     return TimeUnit.MICROSECONDS.toNanos((long) micros);
   }

@@ -152,14 +152,14 @@ end
 
 -- Buckets -------------------------------------------------------------------------------------
 
--- The quotient and remainder of (a * b + c) / d, for a below 2^42 and d below 2^45. A double cannot
+-- The quotient and remainder of (a * b + c) / d, for a below 2^48 and d below 2^45. A double cannot
 -- hold every such product, so a large one is built up six bits of `a` at a time.
 local function mulAddDiv(a, b, c, d)
   local quotient, rest = 0, a * b + c
   if rest >= 2 ^ 52 then
     local part = b % d
     rest = 0
-    for shift = 36, 0, -6 do
+    for shift = 42, 0, -6 do
       rest = rest * 64 + floor(a / 2 ^ shift) % 64 * part
       quotient, rest = quotient * 64 + floor(rest / d), rest % d
     end
@@ -204,7 +204,7 @@ local function decideBucket(meter, state, cost, patience, mode)
   if mode == OVERDRAW then
     cost = min(cost, MAX_USED - whole)
   elseif cost > left then
-    wait = cost > burst and NEVER or timeToDrain(meter, whole + cost - burst, part)
+    wait = timeToDrain(meter, whole + cost - burst, part)
   elseif meter.kind == LEAKY and cost > 0 and whole + 1 >= meter.undelayed then
     turn = timeToDrain(meter, whole + 1 - meter.undelayed, part)
     wait = max(0, turn - patience)
@@ -368,7 +368,9 @@ local function decideWindow(meter, state, cost, _, mode)
   local count, used, wait = meter.count, catchUp(meter, state), 0
   cost = mode == OVERDRAW and min(cost, MAX_USED - used) or cost
   if used + cost > count and mode ~= OVERDRAW then
-    wait = cost > count and NEVER or untilFreed(meter, state, used + cost - count)
+    local rounds = max(0, floor((cost - 1) / count))
+    local lacking = used + cost - (rounds + 1) * count
+    wait = (lacking > 0 and untilFreed(meter, state, lacking) or 0) + periods(meter, rounds)
   elseif mode ~= ANSWER_ONLY and cost > 0 then
     addToWindow(meter, state, used, cost)
     used = used + cost
@@ -446,7 +448,7 @@ local function decideQuota(meter, state, cost, _, mode)
   end
   cost = mode == OVERDRAW and min(cost, MAX_USED - used) or cost
   if used + cost > count and mode ~= OVERDRAW then
-    wait = cost > count and NEVER or untilRenewal(meter, ending, debt + cost)
+    wait = untilRenewal(meter, ending, debt + cost - max(0, count - used))
   elseif mode ~= ANSWER_ONLY and cost > 0 then
     used, debt = used + cost, debt + min(max(0, used + cost - count), cost)
     writeQuota(meter, state, first, ending, used, debt)
@@ -482,6 +484,7 @@ local function readPolicy(text)
     local kind, count, period, size
     kind, count, period, size, at = unpack('>Bddd', text, at)
     local meter = {kind = kind, count = count, period = period, size = size,
+      capacity = (kind == TOKEN or kind == LEAKY) and size or count,
       decide = decideBucket, refund = refundBucket}
     if kind == WINDOW then
       meter.decide, meter.refund = decideWindow, refundWindow
@@ -564,7 +567,7 @@ local function decide(charge, cost, mode, reply)
     if cost > left then
       lacking = max(lacking, meter.kind == LEAKY and NEVER or cost - left)
     end
-    waits, never = waits or wait ~= 0, never or wait == NEVER
+    waits, never = waits or wait ~= 0, never or cost > meter.capacity
   end
   return lacking, waits, never
 end

@@ -91,7 +91,7 @@ final class Bucket extends Meter {
     if (mode == Mode.OVERDRAW) {
       cost = Math.min(cost, MAX_USED - whole);
     } else if (cost > before) {
-      wait = cost > burst ? Charge.NEVER : nanosToDrain(whole + cost - burst, part);
+      wait = charge.waitAt(this, nanosToDrain(whole + cost - burst, part));
     } else if (undelayed > 0 && cost > 0) {
       long turn = whole + 1 < undelayed ? 0 : nanosToDrain(whole + 1 - undelayed, part);
       charge.offerTurn(turn);

@@ -101,6 +101,6 @@ public abstract sealed class Meter implements Limit permits Bucket, Window, Quot
 
   /** The length of so many periods. */
   final long periods(long count) {
-    return Math.min(Exact.mulAddDiv(count, periodNanos(), 0, 1), LONGEST_NANOS);
+    return count == 0 ? 0 : Math.min(Exact.mulAddDiv(count, periodNanos(), 0, 1), LONGEST_NANOS);
   }
 }

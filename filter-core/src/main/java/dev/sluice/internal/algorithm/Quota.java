@@ -81,7 +81,7 @@ final class Quota extends Meter {
     long cost = Math.min(charge.cost(), mode == Mode.OVERDRAW ? MAX_USED - used : Long.MAX_VALUE);
     long wait = 0;
     if (cost > before && mode != Mode.OVERDRAW) {
-      wait = cost > count ? Charge.NEVER : renewal(end, debt + cost) - wall;
+      wait = charge.waitAt(this, renewal(end, debt + cost - Math.max(0, before)) - wall);
     } else if (mode != Mode.CHECK && cost > 0) {
       used += cost;
       debt += Math.clamp(cost - before, 0, cost);

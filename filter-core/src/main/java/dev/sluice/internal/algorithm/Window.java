@@ -54,7 +54,11 @@ final class Window extends Meter {
     long cost = Math.min(charge.cost(), mode == Mode.OVERDRAW ? MAX_USED - used : Long.MAX_VALUE);
     long wait = 0;
     if (cost > before && mode != Mode.OVERDRAW) {
-      wait = cost > count ? Charge.NEVER : untilFreed(state, now, cost - before);
+      long rounds = cost > count ? (cost - 1) / count : 0;
+      long lacking = cost - rounds * count - before;
+      wait =
+          charge.waitAt(
+              this, (lacking > 0 ? untilFreed(state, now, lacking) : 0) + periods(rounds));
     } else if (mode != Mode.CHECK && cost > 0) {
       add(state, now, used, cost);
       used += cost;

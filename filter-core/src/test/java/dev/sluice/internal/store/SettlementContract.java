@@ -172,6 +172,19 @@ public abstract class SettlementContract extends ChangeContract {
     assertThat(attempt(policy).retryAfter()).isEqualTo(ofMinutes(30));
   }
 
+  @ParameterizedTest
+  @CsvSource({"10/min, 60, 180", "10/min burst 10, 12, 132", "10/calendar-minute, 60, 180"})
+  void lookForLineTellsWhenAllOfItCouldBeServed(String limit, long shortLine, long longLine) {
+    Policy policy = limit(limit).build();
+    charge(policy, ALICE, 4);
+    List<Charge> looks =
+        Stream.of(6, 8, 28).map(units -> Charge.forLine(policy, ALICE, units)).toList();
+    looks.forEach(store::look);
+    assertThat(looks)
+        .extracting(Charge::retryAfter)
+        .containsExactly(Duration.ZERO, ofSeconds(shortLine), ofSeconds(longLine));
+  }
+
   @Test
   void banHoldsUntilItsEndOrReset() {
     Policy policy = limit("5/min").lockout(ofMinutes(1)).build();
