@@ -33,6 +33,7 @@ public final class RateLimitInitializer implements ServletContainerInitializer {
       if (new WebApp(context).isJetty()) {
         add(context, "sluice-handshakes", new HandshakeFilter(context))
             .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
+        placeJettysUpgradeFilter(context);
       }
     } else if (hasFile(context)) {
       AtomicReference<@Nullable Engine> engine = new AtomicReference<>();
@@ -42,6 +43,15 @@ public final class RateLimitInitializer implements ServletContainerInitializer {
       // added. Jetty overlooks * unless some mapping has a real name, whether or not it is in use.
       add(context, "sluice-after-auth", new AutomaticFilter(Stage.AFTER_AUTH, engine))
           .addMappingForServletNames(EnumSet.of(DispatcherType.REQUEST), true, "*", "sluice");
+      placeJettysUpgradeFilter(context);
+    }
+  }
+
+  private static void placeJettysUpgradeFilter(ServletContext context) throws ServletException {
+    String name = JettyUpgradeFilter.nameIn(context);
+    if (new WebApp(context).isJetty() && context.getFilterRegistration(name) == null) {
+      add(context, name, new JettyUpgradeFilter())
+          .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
     }
   }
 
