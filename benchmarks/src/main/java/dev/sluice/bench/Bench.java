@@ -23,6 +23,7 @@ final class Bench {
         switch (suite) {
           case "decision" -> jmh.decision();
           case "filter" -> jmh.filter();
+          case "features" -> jmh.features();
           case "redis" -> jmh.redis();
           case "memory" -> Footprint.measure(effort);
           case "scale" -> Scale.measure(effort);

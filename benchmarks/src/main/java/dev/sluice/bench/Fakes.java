@@ -2,11 +2,14 @@ package dev.sluice.bench;
 
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.FilterConfig;
+import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
+import java.io.ByteArrayInputStream;
 import java.lang.reflect.Proxy;
 import java.security.Principal;
 import java.util.Collections;
@@ -51,7 +54,7 @@ final class Fakes {
             "getInitParameterNames", a -> Collections.enumeration(settings.keySet())));
   }
 
-  /** A GET with at most one header. */
+  /** A GET with at most one header, and perhaps a form. */
   static final class FakeRequest extends HttpServletRequestWrapper {
     final Map<String, Object> attributes = new HashMap<>();
     String peer = "";
@@ -59,6 +62,7 @@ final class Fakes {
     String headerName = "";
     String headerValue = "";
     @Nullable String user;
+    byte[] form = {};
 
     FakeRequest() {
       super(of(HttpServletRequest.class, Map.of()));
@@ -67,6 +71,52 @@ final class Fakes {
     @Override
     public String getRemoteAddr() {
       return peer;
+    }
+
+    @Override
+    public String getContentType() {
+      return "application/x-www-form-urlencoded";
+    }
+
+    @Override
+    public @Nullable String getCharacterEncoding() {
+      return null;
+    }
+
+    @Override
+    public @Nullable String getQueryString() {
+      return null;
+    }
+
+    @Override
+    public ServletInputStream getInputStream() {
+      ByteArrayInputStream bytes = new ByteArrayInputStream(form);
+      return new ServletInputStream() {
+        @Override
+        public int read() {
+          return bytes.read();
+        }
+
+        @Override
+        public int read(byte[] into, int from, int length) {
+          return bytes.read(into, from, length);
+        }
+
+        @Override
+        public boolean isFinished() {
+          return bytes.available() == 0;
+        }
+
+        @Override
+        public boolean isReady() {
+          return true;
+        }
+
+        @Override
+        public void setReadListener(ReadListener listener) {
+          throw new UnsupportedOperationException();
+        }
+      };
     }
 
     @Override

@@ -13,14 +13,11 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.eclipse.jetty.ee10.servlets.DoSFilter;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -189,15 +186,7 @@ public class FilterBenchmark {
 
     @Setup
     public void setUp() throws ServletException {
-      SplittableRandom random = new SplittableRandom(3);
-      String exempt =
-          IntStream.range(0, ranges)
-              .mapToObj(i ->
-                  i % 2 == 0
-                      ? Inputs.key(random.nextLong(90L << 24)) + "/30"
-                      : "2001:%x:%x::/48".formatted(random.nextInt(65_536), random.nextInt(65_536)))
-              .collect(Collectors.joining(","));
-      start("sluice", Map.of("exempt", exempt), r -> "");
+      start("sluice", Map.of("exempt", Inputs.ranges(ranges)), r -> "");
     }
   }
 
@@ -213,15 +202,26 @@ public class FilterBenchmark {
       start(
           new RateLimitFilter(),
           Map.of(
-              "rule.guard.path", "/api/*",
-              "rule.guard.limit", Limiters.WINDOW_LIMIT,
-              "rule.api.path", "/api/*",
-              "rule.api.key", "user",
-              "rule.api.limit", "5/s burst 20, 10000/calendar-month",
-              "rule.api.plan", "attribute:plan",
-              "rule.api.limit.pro", limits,
-              "rule.api.cost", "1, /api/export:20",
-              "rule.api.refund", "5xx"));
+              "store",
+              "memory",
+              "rule.guard.path",
+              "/api/*",
+              "rule.guard.limit",
+              Limiters.WINDOW_LIMIT,
+              "rule.api.path",
+              "/api/*",
+              "rule.api.key",
+              "user",
+              "rule.api.limit",
+              "5/s burst 20, 10000/calendar-month",
+              "rule.api.plan",
+              "attribute:plan",
+              "rule.api.limit.pro",
+              limits,
+              "rule.api.cost",
+              "1, /api/export:20",
+              "rule.api.refund",
+              "5xx"));
     }
   }
 
@@ -239,7 +239,8 @@ public class FilterBenchmark {
   @Benchmark
   public Object keyed(Keyed load) throws IOException, ServletException {
     load.request.headerValue = Load.anyOf(load.tokens);
-    return load.send("203.0.113.7");
+    // Through a gateway, since one public address may not bring so many keys.
+    return load.send("10.0.0.7");
   }
 
   @Benchmark

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Keys and addresses to time with. Each call makes a fresh string, as a container does. */
 final class Inputs {
@@ -46,6 +47,17 @@ final class Inputs {
       addresses[i] = text.getBytes(ISO_8859_1);
     }
     return addresses;
+  }
+
+  /** So many address ranges, scattered among the clients but holding hardly any. */
+  static String ranges(int count) {
+    SplittableRandom random = new SplittableRandom(3);
+    return IntStream.range(0, count)
+        .mapToObj(i ->
+            i % 2 == 0
+                ? key(random.nextLong(90L << 24)) + "/30"
+                : "2001:%x:%x::/48".formatted(random.nextInt(65_536), random.nextInt(65_536)))
+        .collect(Collectors.joining(","));
   }
 
   /** One random token of so many characters for each client. */

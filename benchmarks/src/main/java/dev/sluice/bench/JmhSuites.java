@@ -44,6 +44,10 @@ final class JmhSuites {
     return nanoseconds(run("filter", 2, options(FilterBenchmark.class, 6, 500)));
   }
 
+  Table features() throws IOException, RunnerException {
+    return nanoseconds(run("features", 2, options(FeatureBenchmark.class, 4, 500)));
+  }
+
   Table redis() throws IOException, RunnerException {
     // With 64 threads to compete with, the compiler needs longer to reach the peers' clients.
     List<Timing> timings = run("redis", 1, options(RedisBenchmark.class, 8, 1_000));

@@ -23,6 +23,7 @@ final class Labels {
           case "proxied" -> "behind a proxy";
           case "keyed" -> "%,d-byte header".formatted(number(params, "bytes"));
           case "paidApi" -> "paid API";
+          case "feature" -> params.getParam("feature");
           case "manyKeys", "oneThread" -> keys(RedisBenchmark.KEYS);
           case "oneKey" -> "one key";
           case "oneKeyRefused" -> "one key, refused";
@@ -34,7 +35,7 @@ final class Labels {
   static String subject(BenchmarkParams params) {
     return switch (method(params)) {
       case "keyAlone" -> "none";
-      case "paidApi" -> "Sluice";
+      case "paidApi", "feature" -> "Sluice";
       case "rules" -> counted(number(params, "rules"), "rule");
       case "exempt" -> counted(number(params, "ranges"), "range");
       default -> limiter(params.getParam("limiter"));
