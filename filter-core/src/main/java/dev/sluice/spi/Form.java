@@ -3,6 +3,7 @@ package dev.sluice.spi;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.internal.rule.Paths;
 import dev.sluice.internal.rule.TypedNames;
 import dev.sluice.internal.rule.UnreadableRequest;
 import java.io.IOException;
@@ -25,10 +26,14 @@ public final class Form {
   private static final int MAX_BYTES = 2 << 20;
   private static final int MAX_FIELDS = 10_000;
   private static final Pattern TYPE = Pattern.compile("(?i)\\s*+application/x-www-form-urlencoded");
-  private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
 
-  // One char for each byte, since the charset is not yet known.
-  private record Field(String name, String value) {}
+  // As they came, with one char for each byte, since the charset is not yet known.
+  private record Field(String name, String value) {
+    /// Servers pass over a field that is badly encoded, where they do not refuse the request.
+    boolean isWellEncoded() {
+      return Paths.isWellEncoded(name) && Paths.isWellEncoded(value);
+    }
+  }
 
   private final byte[] bytes;
   private final Charset stated;
@@ -37,15 +42,15 @@ public final class Form {
   private Form(byte[] bytes, Charset stated) {
     this.bytes = bytes;
     this.stated = stated;
-    String[] pairs = new String(bytes, ISO_8859_1).split("&++", MAX_FIELDS + 1);
+    String[] pairs = new String(bytes, ISO_8859_1).split("&", MAX_FIELDS + 1);
     if (bytes.length > MAX_BYTES || pairs.length > MAX_FIELDS) {
       throw new UnreadableRequest(413, "A form may have 2 MB and 10000 fields.");
     }
     for (String pair : pairs) {
-      // Servers pass over a field that is badly encoded, where they do not refuse the request.
-      if (!pair.isEmpty() && !BAD_ESCAPE.matcher(pair).find()) {
-        String[] halves = pair.split("=", 2);
-        fields.add(new Field(unescaped(halves[0]), unescaped(halves.length == 2 ? halves[1] : "")));
+      String[] halves = pair.split("=", 2);
+      Field field = new Field(halves[0], halves.length == 2 ? halves[1] : "");
+      if (!pair.isEmpty() && field.isWellEncoded()) {
+        fields.add(field);
       }
     }
   }
@@ -70,8 +75,8 @@ public final class Form {
     return new Form(rawQuery.getBytes(UTF_8), ISO_8859_1);
   }
 
-  private static String unescaped(String text) {
-    return URLDecoder.decode(text, ISO_8859_1);
+  private static byte[] unescaped(String text) {
+    return URLDecoder.decode(text, ISO_8859_1).getBytes(ISO_8859_1);
   }
 
   /// The body as it came. Do not change it.
@@ -82,8 +87,8 @@ public final class Form {
   /// The first value of a field, as Sluice counts by it.
   public @Nullable String field(String name) {
     for (Field field : fields) {
-      if (TypedNames.decode(field.name.getBytes(ISO_8859_1), stated).equals(name)) {
-        return TypedNames.decode(field.value.getBytes(ISO_8859_1), stated);
+      if (TypedNames.decode(unescaped(field.name), stated).equals(name)) {
+        return TypedNames.decode(unescaped(field.value), stated);
       }
     }
     return null;
@@ -93,9 +98,8 @@ public final class Form {
   public Map<String, List<String>> fields(Charset charset) {
     Map<String, List<String>> all = new LinkedHashMap<>();
     for (Field field : fields) {
-      all.computeIfAbsent(
-              new String(field.name.getBytes(ISO_8859_1), charset), _ -> new ArrayList<>())
-          .add(new String(field.value.getBytes(ISO_8859_1), charset));
+      all.computeIfAbsent(new String(unescaped(field.name), charset), _ -> new ArrayList<>())
+          .add(new String(unescaped(field.value), charset));
     }
     return all;
   }

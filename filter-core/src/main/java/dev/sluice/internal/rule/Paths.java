@@ -6,14 +6,13 @@ import java.net.URLDecoder;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Brings every spelling of a path to the one that rules see. */
 public final class Paths {
-  private static final Pattern BAD_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
 
   private Paths() {}
 
@@ -39,7 +38,19 @@ public final class Paths {
   /** Decodes a query's name or value. Text that is not well encoded stands for itself. */
   public static String decode(String text) {
     // Asked beforehand, because a query can hold thousands of pairs, and an exception is dear.
-    return BAD_ESCAPE.matcher(text).find() ? text : URLDecoder.decode(text, UTF_8);
+    return isWellEncoded(text) ? URLDecoder.decode(text, UTF_8) : text;
+  }
+
+  /** Whether two hex digits follow each percent sign. */
+  public static boolean isWellEncoded(String text) {
+    for (int at = text.indexOf('%'); at >= 0; at = text.indexOf('%', at + 1)) {
+      if (at + 2 >= text.length()
+          || !HexFormat.isHexDigit(text.charAt(at + 1))
+          || !HexFormat.isHexDigit(text.charAt(at + 2))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Resolves the {@code .} and {@code ..} of a tidy path, as a container does before it routes. */
