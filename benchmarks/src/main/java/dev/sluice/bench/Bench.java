@@ -27,6 +27,7 @@ final class Bench {
           case "redis" -> jmh.redis();
           case "memory" -> Footprint.measure(effort);
           case "scale" -> Scale.measure(effort);
+          case "file" -> FileCost.measure(effort, results);
           case "http" -> HttpLoad.measure(effort, results);
           default -> throw new IllegalArgumentException("no such suite: " + suite);
         };

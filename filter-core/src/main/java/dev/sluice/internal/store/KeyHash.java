@@ -13,7 +13,7 @@ import java.util.Random;
  * SipHash-1-3 under a secret seed, so that a client can neither aim at a slot nor collide with
  * another's key. The message is eight bytes of scope and then the key.
  *
- * <p>A hash's top 11 bits pick the stripe, and the next 25 the slot. Each of a key's states changes
+ * <p>A hash's top 11 bits pick the stripe, and its top 36 the slot. Each of a key's states changes
  * only the low 28, so they lie side by side.
  */
 public final class KeyHash {
@@ -26,7 +26,6 @@ public final class KeyHash {
 
   static final int STRIPE_BITS = 11;
   private static final int STATE_BITS = 28;
-  private static final int HOME_BITS = Long.SIZE - STRIPE_BITS - STATE_BITS;
 
   private final long seed0;
   private final long seed1;
@@ -65,9 +64,9 @@ public final class KeyHash {
     return (int) (hash >>> (Long.SIZE - STRIPE_BITS)) & (stripes - 1);
   }
 
-  /** Picks one of any number of slots. */
-  static int home(long hash, int slots) {
-    return (int) ((((hash >>> STATE_BITS) & ((1L << HOME_BITS) - 1)) * slots) >>> HOME_BITS);
+  /** Picks one of any number of slots. Each odd {@code order} puts the keys in another order. */
+  static int home(long hash, long order, int slots) {
+    return (int) (((((hash >>> STATE_BITS) * order) >>> 32) * slots) >>> 32);
   }
 
   /** Hashes a charge's rule and key. */

@@ -2,6 +2,7 @@ package dev.sluice.internal.store;
 
 import dev.sluice.internal.algorithm.State;
 import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntConsumer;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,9 @@ class Table extends Mutex implements State {
   private static final int REFERENCE_BYTES = 4;
 
   final Shares shares = new Shares();
+
+  // A file lists keys in its writer's order. In that same order, they would pile up in one run.
+  private final long order = ThreadLocalRandom.current().nextLong() | 1;
 
   private long[] slots = NO_SLOTS;
   private int @Nullable [] @Nullable [] rings;
@@ -228,7 +232,7 @@ class Table extends Mutex implements State {
   }
 
   private int home(long key) {
-    return KeyHash.home(key, capacity);
+    return KeyHash.home(key, order, capacity);
   }
 
   private void weigh(long bytes) {
