@@ -61,7 +61,7 @@ final class Stripe extends Table {
       if (size() * 10L < capacity() * 7L && capacityFor(75) < capacity()) {
         resize(capacityFor(75));
       } else {
-        evict(spared, now);
+        evict(anySlot(), spared, now);
       }
     }
   }
@@ -92,7 +92,8 @@ final class Stripe extends Table {
   private void makeRoom(long spared, long now) {
     long affordable = capacity() + (budgetBytes - bytes()) / slotBytes();
     if (affordable <= capacity() + capacity() / 16) {
-      evict(spared, now);
+      // A new key's home is as random as any slot, and its neighbours are in the cache already.
+      evict(home(spared), spared, now);
       return;
     }
     dropRecovered(now);
@@ -119,10 +120,14 @@ final class Stripe extends Table {
     return keyAt(slot) != 0 & expiryAt(slot) <= now;
   }
 
-  private void evict(long spared, long now) {
-    int victim = sample(shares.groupToGiveWay(), spared, now);
+  private int anySlot() {
+    return ThreadLocalRandom.current().nextInt(capacity());
+  }
+
+  private void evict(int start, long spared, long now) {
+    int victim = sample(shares.groupToGiveWay(), start, spared, now);
     if (victim < 0) {
-      victim = sample(ANY_GROUP, spared, now);
+      victim = sample(ANY_GROUP, start, spared, now);
     }
     if (expiryAt(victim) > now) {
       census.countEviction(tagAt(victim));
@@ -134,12 +139,12 @@ final class Stripe extends Table {
    * Returns the slot to give up for a group, or -1. A recovered state of any group will do.
    * Neighbouring keys are a random sample, because the hash is secret.
    */
-  private int sample(int group, long spared, long now) {
+  private int sample(int group, int start, long spared, long now) {
     // Starting at an empty slot would favour keys that follow a gap, and long runs would only grow.
-    int slot;
-    do {
-      slot = ThreadLocalRandom.current().nextInt(capacity());
-    } while (keyAt(slot) == 0);
+    int slot = start;
+    while (keyAt(slot) == 0 || keyAt(slot) == spared) {
+      slot = anySlot();
+    }
     int victim = -1;
     long lowest = Long.MAX_VALUE;
     long previous = 0;

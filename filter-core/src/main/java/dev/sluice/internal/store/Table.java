@@ -231,7 +231,8 @@ class Table extends Mutex implements State {
     return to >= from ? to - from : to - from + capacity;
   }
 
-  private int home(long key) {
+  /** Where the search for a key starts. */
+  final int home(long key) {
     return KeyHash.home(key, order, capacity);
   }
 
