@@ -34,7 +34,8 @@ final class FileCost {
       inFile.add(turn(file, length));
     }
     Table table =
-        new Table("Store", "ns a call", "Longest %d calls, ms".formatted(BATCH), "Start, ms", "Stop, ms");
+        new Table(
+            "Store", "ns a call", "Longest %d calls, ms".formatted(BATCH), "Start, ms", "Stop, ms");
     report(table, "memory", inMemory);
     report(table, "file", inFile);
     return table;

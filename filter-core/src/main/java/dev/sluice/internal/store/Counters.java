@@ -58,7 +58,7 @@ final class Counters {
     boolean found = stripe.seek(key);
     meter.decide(stripe, now, charge, mode);
     if (charge.fits() && charge.cost() > 0) {
-      save(stripe, key, found, charge.policy(), meter, now);
+      save(stripe, key, found, found && mode == Mode.TAKE, charge.policy(), meter, now);
     } else if (found && !charge.fits()) {
       stripe.setHeat(Stripe.HOTTEST);
     }
@@ -106,7 +106,7 @@ final class Counters {
     long key = counter(hash, meter);
     boolean given = units > 0 && stripe.seek(key) && meter.refund(stripe, now, wall, charge, units);
     if (given) {
-      save(stripe, key, true, charge.policy(), meter, now);
+      save(stripe, key, true, false, charge.policy(), meter, now);
     }
     return given;
   }
@@ -191,8 +191,16 @@ final class Counters {
     stripe.save(lockout(hash), found, Stripe.HOTTEST, policy, null, now);
   }
 
-  static void save(Stripe stripe, long key, boolean found, Policy policy, Meter meter, long now) {
-    int heat = Stripe.heat(stripe.used(), meter.capacity()) | (found ? Stripe.RETURNED : 0);
+  /** {@code returned} is for a key that has come again, not for the settling of its one charge. */
+  static void save(
+      Stripe stripe,
+      long key,
+      boolean found,
+      boolean returned,
+      Policy policy,
+      Meter meter,
+      long now) {
+    int heat = Stripe.heat(stripe.used(), meter.capacity()) | (returned ? Stripe.RETURNED : 0);
     stripe.save(key, found, heat, policy, meter, now);
   }
 

@@ -7,6 +7,7 @@ import dev.sluice.internal.algorithm.Ring;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -19,7 +20,7 @@ final class CountsReader {
 
   private final InputStream in;
   private final MemoryStore store;
-  private long now;
+  private final long now;
   private final CRC32C crc = new CRC32C();
   private final Map<Character, String> rules = new HashMap<>();
   private long left;
@@ -39,6 +40,7 @@ final class CountsReader {
     FileHeader header = FileHeader.parse(in.readNBytes(FileHeader.BYTES));
     MemoryStore store =
         new MemoryStore(maxBytes, clock, new KeyHash(header.seed0(), header.seed1()));
+    store.clock().resume(header.now(), header.wall());
     CountsReader reader = new CountsReader(in, header.length(), store);
     store.stripes().forEach(Stripe::beginRestoring);
     while (reader.left > 0) {
@@ -53,10 +55,6 @@ final class CountsReader {
 
   private void readRecord() throws IOException {
     switch (next(1).get()) {
-      case FileHeader.CLOCK -> {
-        ByteBuffer times = next(2 * Long.BYTES);
-        resume(times.getLong(), times.getLong());
-      }
       case FileHeader.RULE -> {
         ByteBuffer head = next(2 * Character.BYTES);
         rules.put(head.getChar(), new String(next(head.getChar()).array(), UTF_8));
@@ -65,14 +63,6 @@ final class CountsReader {
       case FileHeader.GONE -> forget(next(Long.BYTES).getLong());
       default -> throw damaged("it has a record of no known kind");
     }
-  }
-
-  private void resume(long then, long wallThen) throws IOException {
-    if (then < 0 || wallThen < 0 || then > Long.MAX_VALUE / 2) {
-      throw damaged("it has a time that cannot be");
-    }
-    store.clock().resume(then, wallThen);
-    now = store.now();
   }
 
   private void readState(ByteBuffer head) throws IOException {
@@ -87,16 +77,26 @@ final class CountsReader {
     if (rule == null || used < 0 || used > Table.MOST_USED || slices < 0 || slices > MOST_SLICES) {
       throw damaged("it has a count that cannot be");
     }
-    ByteBuffer ring = next(slices * 2 * Long.BYTES);
+    long[] pairs = readSlices(slices);
     Stripe stripe = forget(key);
     if (expiry > now) {
-      long[] pairs = new long[2 * slices];
-      ring.asLongBuffer().get(pairs);
       stripe.seek(key);
       stripe.set(expiry, time, used, extra);
       stripe.setRing(Ring.ofPairs(pairs));
       stripe.add(key, store.rules().tag(rule, standing < 0), standing & Table.HOTTEST, now);
     }
+  }
+
+  private long[] readSlices(int slices) throws IOException {
+    LongBuffer words = next(slices * 2 * Long.BYTES).asLongBuffer();
+    long[] pairs = new long[2 * slices];
+    words.get(pairs);
+    for (int at = 1; at < pairs.length; at += 2) {
+      if (pairs[at] >>> Integer.SIZE != 0) {
+        throw damaged("it has a slice that cannot be");
+      }
+    }
+    return pairs;
   }
 
   // No other thread has the store yet, so nothing is locked.

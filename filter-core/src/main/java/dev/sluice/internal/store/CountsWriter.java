@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.List;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /// Writes one file of counts: first every state, and from then on those that have changed. After a
 /// failure the file is still good, but this writer is not, since it has taken changes from the
@@ -18,13 +19,14 @@ final class CountsWriter {
   /// A state's record, without its slices.
   static final int STATE_BYTES = 48;
 
-  private static final int BUFFER_BYTES = 256 << 10;
+  private static final int FLUSH_BYTES = 128 << 10;
 
   private final MemoryStore store;
   private final CRC32C crc = new CRC32C();
   private ByteBuffer out = ByteBuffer.allocate(0);
   private long length;
   private int rulesNamed;
+  private @Nullable FileHeader written;
 
   CountsWriter(MemoryStore store) {
     this.store = store;
@@ -35,19 +37,10 @@ final class CountsWriter {
     return FileHeader.BYTES + length;
   }
 
-  private void putClock() {
-    long now = store.now();
-    room(1 + 2 * Long.BYTES).put(FileHeader.CLOCK).putLong(now).putLong(store.clock().wall(now));
-  }
-
   /// Adds to the file, and returns once that is on the disk. With nothing to add it does nothing.
   void write(FileChannel file) throws IOException {
-    boolean all = length == 0;
-    long before = length;
-    if (all) {
-      // A reader needs the clock to tell which states have expired.
-      putClock();
-    }
+    FileHeader last = written;
+    boolean all = last == null;
     for (Stripe stripe : store.stripes()) {
       stripe.lock();
       try {
@@ -57,17 +50,19 @@ final class CountsWriter {
       } finally {
         stripe.unlock();
       }
-      if (out.position() > BUFFER_BYTES / 2) {
+      if (out.position() > FLUSH_BYTES) {
         flush(file);
       }
     }
-    if (all || length > before || out.position() > 0) {
-      putClock();
-      flush(file);
-      file.force(false);
+    flush(file);
+    long now = store.now();
+    long wall = store.clock().wall(now);
+    // A step of the wall clock is news too, or the next start would take it for time that passed.
+    if (last == null || length > last.length() || wall - now != last.wall() - last.now()) {
       KeyHash hash = store.keyHash();
-      FileHeader header = new FileHeader(hash.seed0(), hash.seed1(), length, (int) crc.getValue());
-      writeAt(file, 0, ByteBuffer.wrap(header.toBytes()));
+      written = new FileHeader(hash.seed0(), hash.seed1(), now, wall, length, (int) crc.getValue());
+      file.force(false);
+      writeAt(file, 0, ByteBuffer.wrap(written.toBytes()));
       file.force(false);
     }
   }

@@ -10,13 +10,14 @@ import java.util.zip.CRC32C;
 /// The start of a file of counts, whose format is in docs/stores.md. It is written last, so it
 /// vouches only for records that are on the disk, and what a crash leaves after them is not read.
 ///
+/// @param now the store's elapsed time at the latest save
+/// @param wall the wall clock's reading then
 /// @param length the bytes of the records that follow
 /// @param checksum their CRC-32C
-record FileHeader(long seed0, long seed1, long length, int checksum) {
-  static final int BYTES = 44;
+record FileHeader(long seed0, long seed1, long now, long wall, long length, int checksum) {
+  static final int BYTES = 60;
 
   // The first byte of each kind of record.
-  static final byte CLOCK = 'C';
   static final byte RULE = 'R';
   static final byte STATE = 'S';
   static final byte GONE = 'G';
@@ -49,16 +50,21 @@ record FileHeader(long seed0, long seed1, long length, int checksum) {
     if (version != VERSION) {
       throw new Unreadable("has format " + version + ", and this Sluice reads format " + VERSION);
     }
-    FileHeader header = new FileHeader(in.getLong(), in.getLong(), in.getLong(), in.getInt());
-    if (!Arrays.equals(header.toBytes(), bytes) || header.length < 0) {
+    FileHeader header =
+        new FileHeader(
+            in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getInt());
+    if (!Arrays.equals(header.toBytes(), bytes)) {
       throw Unreadable.damaged("its header fails the checksum");
+    }
+    if (header.length < 0 || header.wall < 0 || header.now < 0 || header.now > Long.MAX_VALUE / 2) {
+      throw Unreadable.damaged("its header has a length or time that cannot be");
     }
     return header;
   }
 
   byte[] toBytes() {
     ByteBuffer out = ByteBuffer.allocate(BYTES).put(MAGIC).putInt(VERSION);
-    out.putLong(seed0).putLong(seed1).putLong(length).putInt(checksum);
+    out.putLong(seed0).putLong(seed1).putLong(now).putLong(wall).putLong(length).putInt(checksum);
     CRC32C crc = new CRC32C();
     crc.update(out.array(), 0, out.position());
     return out.putInt((int) crc.getValue()).array();

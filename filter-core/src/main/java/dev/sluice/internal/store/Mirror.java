@@ -55,7 +55,7 @@ final class Mirror {
     if (age > 0 && meter.algorithm() != null && stripe.ring() == null) {
       stripe.set(stripe.expiry() - age, stripe.time() - age, stripe.used(), stripe.extra());
     }
-    Counters.save(stripe, slot, found, charge.policy(), meter, now);
+    Counters.save(stripe, slot, found, found, charge.policy(), meter, now);
   }
 
   /// Settles here a charge that the remote store took.
@@ -84,7 +84,7 @@ final class Mirror {
       // The copy is the oldest part of the state, whatever has been added since.
       Charge copied = Counters.probe(charge, charge.cost(), stripe.time(), stripe.time());
       if (meter.refund(stripe, now, wall, copied, units)) {
-        Counters.save(stripe, slot, true, charge.policy(), meter, now);
+        Counters.save(stripe, slot, true, false, charge.policy(), meter, now);
       }
     }
   }

@@ -28,6 +28,9 @@ final class Places {
   private static final long HOLD_NANOS = MINUTES.toNanos(10);
   private static final long MILLISECOND = MILLISECONDS.toNanos(1);
 
+  // A light user's key is new at every request. A place as young as this is not written again.
+  private static final long RENEWAL_NANOS = MINUTES.toNanos(1);
+
   // How long "no key has recovered" is believed. Only an eviction can make it wrong unnoticed.
   private static final long RECHECK_NANOS = SECONDS.toNanos(1);
 
@@ -215,6 +218,8 @@ final class Places {
       if (index < 0) {
         index = size++;
         pairs = Arrays.copyOf(pairs, 2 * size);
+      } else if (pairs[2 * index + 1] - now > HOLD_NANOS - RENEWAL_NANOS) {
+        return;
       }
       pairs[2 * index] = key;
       pairs[2 * index + 1] = (now + HOLD_NANOS) / MILLISECOND * MILLISECOND;

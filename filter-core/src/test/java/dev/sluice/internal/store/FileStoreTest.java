@@ -141,6 +141,19 @@ class FileStoreTest {
   }
 
   @Test
+  void aStepOfTheClockWhileNothingIsChargedIsSavedToo() throws IOException {
+    Policy policy = limit("1/h").build();
+    passes(store, policy, "A");
+    file.save();
+    now.addAndGet(-MINUTES.toNanos(600));
+    file.save();
+    now.addAndGet(MINUTES.toNanos(59));
+    assertThat(passes(afterACrash(), policy, "A")).isFalse();
+    now.addAndGet(MINUTES.toNanos(1));
+    assertThat(passes(afterACrash(), policy, "A")).isTrue();
+  }
+
+  @Test
   void aCrashLeavesTheLastSave() throws IOException {
     use(QUOTA, 3, 10);
     file.save();
@@ -175,7 +188,7 @@ class FileStoreTest {
     assertThat(counts()).hasSize(whole);
     use(QUOTA, 2, 1);
     file.save();
-    assertThat(Files.size(counts()) - whole).isBetween(96L, 150L);
+    assertThat(Files.size(counts()) - whole).isEqualTo(2 * CountsWriter.STATE_BYTES);
     for (int round = 0; round < 20; round++) {
       use(QUOTA, 10_000, 1);
       file.save();

@@ -125,6 +125,19 @@ class FullTableTest {
   }
 
   @Test
+  void settlingAChargeIsNoSecondVisit() {
+    Policy policy = Policies.of("r", null, "100/d burst 100");
+    flood(policy, "regular", 17_000, 2);
+    for (int i = 0; i < 50_000; i++) {
+      Charge once = new Charge(policy, new Key(Key.GIVEN, "once" + i), 10);
+      store.charge(once);
+      once.settle(i % 2 == 0 ? 5 : 20);
+    }
+    assertThat(IntStream.range(0, 17_000))
+        .allMatch(i -> remaining(store, policy, "regular" + i) == 98);
+  }
+
+  @Test
   void keysThatReturnedPushOutTheLeastUsedOfTheirKind() {
     Policy policy = Policies.of("r", null, "10/d burst 10, 100/calendar-month");
     flood(policy, "refused", 200, 11);

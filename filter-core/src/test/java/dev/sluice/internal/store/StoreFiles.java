@@ -28,7 +28,7 @@ public final class StoreFiles {
   public static void checkReadOrRefused(byte[] bytes) throws IOException {
     CRC32C crc = new CRC32C();
     crc.update(bytes);
-    byte[] header = new FileHeader(1, 2, bytes.length, (int) crc.getValue()).toBytes();
+    byte[] header = new FileHeader(1, 2, 0, 0, bytes.length, (int) crc.getValue()).toBytes();
     byte[] sound = ByteBuffer.allocate(header.length + bytes.length).put(header).put(bytes).array();
     for (byte[] file : List.of(bytes, sound)) {
       try (MemoryStore store =

@@ -76,7 +76,7 @@ class StoreFolderTest {
     Path counts = folder().resolve("counts");
     byte[] good = Files.readAllBytes(counts);
     byte[] damaged = good.clone();
-    damaged[damaged.length - 1]++;
+    damaged[damaged.length - 10]++;
     Files.write(counts, damaged);
     assertStopsStartUp(counts + " is damaged: its records fail the checksum");
     assertThat(counts).hasBinaryContent(damaged);
