@@ -348,9 +348,6 @@ public final class Charge implements Decision {
     if (awaited || finalCost != cost || policy.lockoutNanos() > 0) {
       store.settle(this, finalCost, awaited);
     }
-    if (guard != null && finalCost == 0) {
-      guard.refunded();
-    }
   }
 
   @Override

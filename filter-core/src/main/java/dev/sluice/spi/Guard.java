@@ -14,8 +14,6 @@ public final class Guard {
 
   private boolean onlyIfCounted;
   private boolean newKey;
-  private long wholeNanos;
-  private @Nullable Runnable onRefund;
 
   Guard(int keysPerAddress, Supplier<@Nullable Key> address) {
     this.keysPerAddress = keysPerAddress;
@@ -39,39 +37,20 @@ public final class Guard {
   /// Puts the question for the next call of the store, and forgets the last answer.
   public void ask(boolean onlyIfCounted) {
     this.onlyIfCounted = onlyIfCounted;
-    answer(false, 0);
+    newKey = false;
   }
 
-  /// Records what the store found.
-  ///
-  /// @param newKey whether the key had neither a count nor a lockout before this charge
-  /// @param wholeNanos from a shared store, the time until that is so again; otherwise 0
-  public void answer(boolean newKey, long wholeNanos) {
+  /// Records whether the key had neither a count nor a lockout before this charge.
+  public void answer(boolean newKey) {
     this.newKey = newKey;
-    this.wholeNanos = wholeNanos;
   }
 
   public boolean newKey() {
     return newKey;
   }
 
-  public long wholeNanos() {
-    return wholeNanos;
-  }
-
   /// Whether the stage must take nothing, so that it can be put again.
   public boolean holdsBack() {
     return onlyIfCounted && newKey;
-  }
-
-  /// Sets what to run once the charge has been refunded.
-  public void onRefund(Runnable action) {
-    onRefund = action;
-  }
-
-  void refunded() {
-    if (onRefund != null) {
-      onRefund.run();
-    }
   }
 }

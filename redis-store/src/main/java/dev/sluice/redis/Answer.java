@@ -46,7 +46,7 @@ record Answer(long decidedAt, List<Reading> readings, long lockedFor, boolean ne
     charge.markDecided(decidedAt + age);
     Guard guard = charge.guard();
     if (guard != null) {
-      guard.answer(newKey, readings.stream().mapToLong(Reading::reset).reduce(0, Math::max));
+      guard.answer(newKey);
     }
     for (int i = 0; i < readings.size(); i++) {
       Reading reading = readings.get(i);

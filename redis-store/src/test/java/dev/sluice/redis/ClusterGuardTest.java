@@ -1,7 +1,6 @@
 package dev.sluice.redis;
 
 import dev.sluice.internal.store.GuardContract;
-import dev.sluice.internal.store.KeyGuard;
 import dev.sluice.redis.testing.NeedsRedis;
 import dev.sluice.redis.testing.RedisCluster;
 import dev.sluice.spi.Store;
@@ -14,6 +13,6 @@ class ClusterGuardTest extends GuardContract {
 
   @Override
   protected Store open(LongSupplier clock) {
-    return new KeyGuard(Stores.open(CLUSTER.url(), Stores.freshNamespace(), clock), true, local);
+    return Stores.guarded(CLUSTER.url(), local, clock);
   }
 }

@@ -3,7 +3,6 @@ package dev.sluice.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.internal.store.GuardContract;
-import dev.sluice.internal.store.KeyGuard;
 import dev.sluice.redis.testing.NeedsRedis;
 import dev.sluice.redis.testing.RedisServer;
 import dev.sluice.spi.Store;
@@ -17,7 +16,7 @@ class StandaloneGuardTest extends GuardContract {
 
   @Override
   protected Store open(LongSupplier clock) {
-    return new KeyGuard(Stores.open(REDIS.url(), Stores.freshNamespace(), clock), true, local);
+    return Stores.guarded(REDIS.url(), local, clock);
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.sluice.redis;
 
 import dev.sluice.OnStoreFailure;
 import dev.sluice.internal.store.FallbackStore;
+import dev.sluice.internal.store.KeyGuard;
 import dev.sluice.internal.store.MemoryStore;
 import dev.sluice.internal.store.StoreContract;
 import dev.sluice.internal.store.StoreContractBase;
@@ -9,6 +10,7 @@ import dev.sluice.redis.testing.Await;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Key;
 import dev.sluice.spi.Policy;
+import dev.sluice.spi.RemoteStore;
 import dev.sluice.spi.Store;
 import dev.sluice.spi.StoreSettings;
 import java.time.Duration;
@@ -50,6 +52,12 @@ final class Stores {
   static Store node(String url, Duration timeout) {
     StoreSettings settings = new StoreSettings(url, "shop", timeout, 8 << 20, null);
     return FallbackStore.open(settings, new MemoryStore(settings.maxBytes(), null));
+  }
+
+  /** A whole node behind the guard on invented keys, with its server on the test's clock too. */
+  static Store guarded(String url, MemoryStore local, LongSupplier clock) {
+    RemoteStore remote = (RemoteStore) open(url, freshNamespace(), clock);
+    return new KeyGuard(new FallbackStore(remote, local, MemoryStore.MIN_BYTES), true, local);
   }
 
   /** A policy that counts locally during an outage. */

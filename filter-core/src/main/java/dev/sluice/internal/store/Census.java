@@ -70,7 +70,7 @@ public final class Census {
   }
 
   /** Reads every slot, one stripe at a time. */
-  Map<String, Share> take(Stripe[] stripes, long now) {
+  Map<String, Share> take(Stripes stripes, long now) {
     long[] live = new long[MAX_RULES];
     for (Stripe stripe : stripes) {
       stripe.lock();

@@ -83,7 +83,8 @@ final class CountsReader {
       stripe.seek(key);
       stripe.set(expiry, time, used, extra);
       stripe.setRing(Ring.ofPairs(pairs));
-      stripe.add(key, store.rules().tag(rule, standing < 0), standing & Table.HOTTEST, now);
+      stripe.add(
+          key, store.stripes().census.tag(rule, standing < 0), standing & Table.HOTTEST, now);
     }
   }
 
@@ -104,7 +105,7 @@ final class CountsReader {
     if ((key & 1) == 0) {
       throw damaged("it has a key that cannot be");
     }
-    Stripe stripe = store.stripeOf(key);
+    Stripe stripe = store.stripes().of(key);
     stripe.remove(key);
     return stripe;
   }

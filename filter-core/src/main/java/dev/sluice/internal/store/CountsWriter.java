@@ -69,7 +69,7 @@ final class CountsWriter {
 
   private void copy(Stripe stripe, boolean all) {
     // Under the lock, so that every rule of this stripe has its number by now.
-    List<String> rules = store.rules().names();
+    List<String> rules = store.stripes().census.names();
     for (; rulesNamed < rules.size(); rulesNamed++) {
       byte[] name = rules.get(rulesNamed).getBytes(UTF_8);
       room(1 + 2 * Character.BYTES + name.length).put(FileHeader.RULE);

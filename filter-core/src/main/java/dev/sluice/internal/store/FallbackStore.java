@@ -29,7 +29,7 @@ public final class FallbackStore implements Store {
   private final Payer payer;
   private final Ledger ledger;
 
-  FallbackStore(RemoteStore remote, MemoryStore local, long maxBytes) {
+  public FallbackStore(RemoteStore remote, MemoryStore local, long maxBytes) {
     this.remote = remote;
     this.local = local;
     this.payer = new Payer(remote, local, maxBytes / LEDGER_SHARE);

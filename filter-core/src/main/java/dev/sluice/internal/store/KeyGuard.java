@@ -28,7 +28,7 @@ public final class KeyGuard implements Store {
   private final boolean shared;
   private final Places places;
 
-  /// Guards `store`, which is `local` itself or a shared store. The places are kept in `local`.
+  /// Guards `store`, which is `local` itself or a shared store whose answers are copied there.
   public KeyGuard(Store store, boolean shared, MemoryStore local) {
     this.store = store;
     this.shared = shared;
@@ -137,16 +137,9 @@ public final class KeyGuard implements Store {
     }
 
     void conclude() {
-      try {
-        // Whoever uses the key, its place stays taken for as long as the count lasts.
-        if (charge.taken() && guard.wholeNanos() > 0) {
-          guard.onRefund(places.noteSharedCount(charge, guard.wholeNanos()));
-        }
-      } finally {
-        if (reservation != null) {
-          places.conclude(reservation, charge.taken() && guard.newKey());
-          reservation = null;
-        }
+      if (reservation != null) {
+        places.conclude(reservation, charge.taken() && guard.newKey());
+        reservation = null;
       }
     }
   }
@@ -178,7 +171,6 @@ public final class KeyGuard implements Store {
 
   @Override
   public boolean reset(Policy policy, Key key) {
-    places.forgetSharedCount(policy, key);
     return store.reset(policy, key);
   }
 

@@ -9,13 +9,10 @@ import dev.sluice.spi.StoreSettings;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -31,20 +28,11 @@ public final class MemoryStore implements Store {
   public static final long MIN_BYTES = 64L << 10;
   public static final long MAX_BYTES = 1L << 40;
 
-  private static final long STRIPE_BYTES = 256L << 10;
-
-  // G1 gives an array of over 1/4096 of the heap whole regions, which can double what it costs.
-  private static final int MAX_STRIPES = 1 << KeyHash.STRIPE_BITS;
-
-  private static final long SWEEP_ALL_NANOS = TimeUnit.SECONDS.toNanos(30);
   private static final Key.Kind PARDON = Key.Kind.of("pardon");
 
   private final StoreClock clock;
   private final KeyHash keyHash;
-  private final Stripe[] stripes;
-  private final Census census = new Census();
-  private final AtomicLong nextSweep = new AtomicLong();
-  private final AtomicLong sweeps = new AtomicLong();
+  private final Stripes stripes;
   private final LongAdder givebacks = new LongAdder();
   private volatile Runnable onClose = () -> {};
 
@@ -54,7 +42,7 @@ public final class MemoryStore implements Store {
   }
 
   MemoryStore(long maxBytes, @Nullable LongSupplier clock, KeyHash keyHash) {
-    this(maxBytes, stripesFor(maxBytes), clock, keyHash);
+    this(maxBytes, Stripes.countFor(maxBytes), clock, keyHash);
   }
 
   MemoryStore(long maxBytes, int stripeCount, @Nullable LongSupplier clock, Random seeds) {
@@ -65,8 +53,7 @@ public final class MemoryStore implements Store {
       long maxBytes, int stripeCount, @Nullable LongSupplier clock, KeyHash keyHash) {
     this.clock = StoreClock.of(clock);
     this.keyHash = keyHash;
-    this.stripes = new Stripe[stripeCount];
-    Arrays.setAll(stripes, i -> new Stripe(maxBytes / stripeCount, census));
+    this.stripes = new Stripes(maxBytes, stripeCount);
   }
 
   /**
@@ -95,10 +82,6 @@ public final class MemoryStore implements Store {
     return maxBytes;
   }
 
-  private static int stripesFor(long maxBytes) {
-    return (int) Long.highestOneBit(Math.max(1, Math.min(maxBytes / STRIPE_BYTES, MAX_STRIPES)));
-  }
-
   @Override
   public void charge(Charge charge) {
     Policy policy = charge.policy();
@@ -107,7 +90,7 @@ public final class MemoryStore implements Store {
       return;
     }
     long hash = keyHash.of(charge);
-    Stripe stripe = stripeOf(hash);
+    Stripe stripe = stripes.of(hash);
     long now;
     stripe.lock();
     try {
@@ -118,7 +101,7 @@ public final class MemoryStore implements Store {
     } finally {
       stripe.unlock();
     }
-    sweepIfDue(now);
+    stripes.sweepIfDue(now);
   }
 
   @Override
@@ -134,16 +117,16 @@ public final class MemoryStore implements Store {
     int count = charges.size();
     long[] hashes = new long[count];
     long[] pardons = new long[count];
-    BitSet needed = new BitSet(stripes.length);
+    BitSet needed = new BitSet(stripes.count());
     for (int i = 0; i < count; i++) {
       Charge charge = charges.get(i);
       hashes[i] = keyHash.of(charge);
       pardons[i] = pardonOf(charge);
-      needed.set(indexOf(hashes[i]));
+      needed.set(stripes.indexOf(hashes[i]));
     }
     long now;
     for (int at = needed.nextSetBit(0); at >= 0; at = needed.nextSetBit(at + 1)) {
-      stripes[at].lock();
+      stripes.at(at).lock();
     }
     try {
       now = clock.getAsLong();
@@ -151,30 +134,30 @@ public final class MemoryStore implements Store {
       for (int i = 0; i < count; i++) {
         Charge charge = charges.get(i);
         charge.markDecided(now, clock.wall(now));
-        allowed &= !heldBack(stripeOf(hashes[i]), hashes[i], charge, now);
-        Counters.check(stripeOf(hashes[i]), hashes[i], pardons[i], charge, now, false);
+        allowed &= !heldBack(stripes.of(hashes[i]), hashes[i], charge, now);
+        Counters.check(stripes.of(hashes[i]), hashes[i], pardons[i], charge, now, false);
         allowed &= charge.allowed();
       }
       for (int i = 0; allowed && i < count; i++) {
         Charge charge = charges.get(i);
         if (charge.fits()) {
           charge.clearAnswer();
-          take(stripeOf(hashes[i]), hashes[i], charge, now);
+          take(stripes.of(hashes[i]), hashes[i], charge, now);
         }
       }
     } finally {
       for (int at = needed.nextSetBit(0); at >= 0; at = needed.nextSetBit(at + 1)) {
-        stripes[at].unlock();
+        stripes.at(at).unlock();
       }
     }
-    sweepIfDue(now);
+    stripes.sweepIfDue(now);
   }
 
   /** Tells a guard whether its key is new, and returns whether that holds the stage back. */
   private static boolean heldBack(Stripe stripe, long hash, Charge charge, long now) {
     Guard guard = charge.guard();
     if (guard != null) {
-      guard.answer(!Counters.hasCount(stripe, hash, charge.policy(), now), 0);
+      guard.answer(!Counters.hasCount(stripe, hash, charge.policy(), now));
     }
     return charge.heldBack();
   }
@@ -248,7 +231,7 @@ public final class MemoryStore implements Store {
       return 0;
     }
     long hash = keyHash.of(charge.policy(), PARDON, owner) | 1;
-    Stripe stripe = stripeOf(hash);
+    Stripe stripe = stripes.of(hash);
     stripe.lock();
     try {
       return stripe.seek(hash) ? stripe.expiry() : 0;
@@ -259,16 +242,12 @@ public final class MemoryStore implements Store {
 
   /** Each rule's share of the table. It reads the whole table, so it is for operators. */
   public Map<String, Census.Share> census() {
-    return census.take(stripes, clock.getAsLong());
+    return stripes.census.take(stripes, clock.getAsLong());
   }
 
   /** The bytes that the counters hold. */
   public long bytes() {
-    LongAdder bytes = new LongAdder();
-    for (Stripe each : stripes) {
-      locked(each, 0, (stripe, _, _) -> bytes.add(stripe.bytes()));
-    }
-    return bytes.sum();
+    return stripes.bytes();
   }
 
   /** The store's elapsed time, which never goes back. It starts at the wall clock's reading. */
@@ -299,41 +278,12 @@ public final class MemoryStore implements Store {
     return clock;
   }
 
-  List<Stripe> stripes() {
-    return List.of(stripes);
-  }
-
-  Census rules() {
-    return census;
-  }
-
-  /** Callers take turns to sweep one stripe, so that memory comes back with no thread. */
-  private void sweepIfDue(long now) {
-    long due = nextSweep.get();
-    if (now >= due) {
-      long step = SWEEP_ALL_NANOS / stripes.length;
-      long turn = Math.max(due, now - SWEEP_ALL_NANOS) / step;
-      if (nextSweep.compareAndSet(due, (turn + 1) * step)) {
-        // By count, not by the clock, or a steady trickle would always meet the same stripes.
-        Stripe next = stripes[(int) (sweeps.getAndIncrement() % stripes.length)];
-        locked(next, 0, (stripe, _, at) -> stripe.sweep(at));
-      }
-    }
+  Stripes stripes() {
+    return stripes;
   }
 
   KeyHash keyHash() {
     return keyHash;
-  }
-
-  /** When all of a key's states will have expired, under whichever plans it was charged. */
-  long wholeAt(long hash) {
-    Stripe stripe = stripeOf(hash);
-    stripe.lock();
-    try {
-      return stripe.wholeAt(hash);
-    } finally {
-      stripe.unlock();
-    }
   }
 
   /** Counts the calls that may have made a key whole ahead of its time. */
@@ -351,23 +301,12 @@ public final class MemoryStore implements Store {
   }
 
   void locked(long hash, Work work) {
-    locked(stripeOf(hash), hash, work);
-  }
-
-  private void locked(Stripe stripe, long hash, Work work) {
+    Stripe stripe = stripes.of(hash);
     stripe.lock();
     try {
       work.run(stripe, hash, clock.getAsLong());
     } finally {
       stripe.unlock();
     }
-  }
-
-  Stripe stripeOf(long hash) {
-    return stripes[indexOf(hash)];
-  }
-
-  private int indexOf(long hash) {
-    return KeyHash.stripe(hash, stripes.length);
   }
 }

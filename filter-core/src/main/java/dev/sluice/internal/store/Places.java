@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 ///
 /// An address's places are one state in the memory store, so they are within its budget. Nothing
 /// frees a place when its key recovers: once places run short, each key is looked up in the table.
-/// A key that is counted in a shared store leaves a note in the table for that.
+/// For a shared store, the [Mirror] keeps the table up to date.
 ///
 /// A place is reserved before the store is asked, and then kept or given up, so no lock is held
 /// across a trip. A caller that could have a place only if another gives it up waits to hear.
@@ -31,11 +31,10 @@ final class Places {
   // A light user's key is new at every request. A place as young as this is not written again.
   private static final long RENEWAL_NANOS = MINUTES.toNanos(1);
 
-  // How long "no key has recovered" is believed. Only an eviction can make it wrong unnoticed.
+  // How long "no key has recovered" is believed. An eviction, or another node, can make it wrong.
   private static final long RECHECK_NANOS = SECONDS.toNanos(1);
 
   private static final long PLACES = Digest.of("places");
-  private static final long NOTE = Digest.of("shared count");
   private static final int LOCKS = 64;
 
   sealed interface Offer {}
@@ -109,35 +108,6 @@ final class Places {
     }
   }
 
-  /// Notes that a shared store took a charge, and returns what to run if that is refunded. The
-  /// note's `used` counts the charges, so it goes when all of them have been refunded.
-  Runnable noteSharedCount(Charge charge, long wholeNanos) {
-    Policy policy = charge.policy();
-    long note = KeyHash.slot(hash(policy, charge.key()), NOTE);
-    local.locked(
-        note,
-        (stripe, _, now) -> {
-          boolean found = stripe.seek(note);
-          long charges = now < stripe.expiry() ? stripe.used() + 1 : 1;
-          stripe.set(now + Math.min(wholeNanos, HOLD_NANOS), 0, charges, 0);
-          stripe.save(note, found, found ? Stripe.RETURNED : 0, policy, null, now);
-        });
-    return () ->
-        local.givingBack(
-            note,
-            (stripe, _, _) -> {
-              if (stripe.seek(note) && stripe.used() > 1) {
-                stripe.set(stripe.expiry(), 0, stripe.used() - 1, 0);
-              } else {
-                stripe.remove(note);
-              }
-            });
-  }
-
-  void forgetSharedCount(Policy policy, Key key) {
-    local.givingBack(KeyHash.slot(hash(policy, key), NOTE), (stripe, at, _) -> stripe.remove(at));
-  }
-
   private long hash(Policy policy, Key key) {
     return local.keyHash().of(policy, key.kind(), key.identity());
   }
@@ -203,7 +173,7 @@ final class Places {
       trustedUntil = now + RECHECK_NANOS;
       int kept = 0;
       for (int i = 0; i < size; i++) {
-        long freeAt = Math.min(pairs[2 * i + 1], local.wholeAt(pairs[2 * i]));
+        long freeAt = Math.min(pairs[2 * i + 1], local.stripes().wholeAt(pairs[2 * i]));
         if (freeAt > now) {
           trustedUntil = Math.min(trustedUntil, freeAt);
           System.arraycopy(pairs, 2 * i, pairs, 2 * kept++, 2);

@@ -144,6 +144,16 @@ public abstract class GuardContract {
   }
 
   @Test
+  void aKeyHoldsItsPlaceUntilItsFinalCostHasRefilled() {
+    Policy policy = limit("1/s burst 100").build();
+    IntStream.range(0, 3).forEach(i -> send(policy, "a" + i, HOME).settle(60));
+    pass(ofSeconds(59));
+    assertThat(newKeysTaken(policy, "b", HOME)).isZero();
+    pass(ofSeconds(1));
+    assertThat(newKeysTaken(policy, "c", HOME)).isEqualTo(3);
+  }
+
+  @Test
   void anOfficeOfLightUsersNeverMeetsTheGuard() {
     keysPerAddress = 100;
     Policy policy = limit("100/min burst 100").build();

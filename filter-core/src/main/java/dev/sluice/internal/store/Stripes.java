@@ -1,0 +1,93 @@
+package dev.sluice.internal.store;
+
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/// The stripes of one memory store, each with an equal part of its budget.
+final class Stripes implements Iterable<Stripe> {
+  private static final long STRIPE_BYTES = 256L << 10;
+
+  // G1 gives an array of over 1/4096 of the heap whole regions, which can double what it costs.
+  private static final int MAX_STRIPES = 1 << KeyHash.STRIPE_BITS;
+
+  private static final long SWEEP_ALL_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+  final Census census = new Census();
+
+  private final Stripe[] stripes;
+  private final AtomicLong nextSweep = new AtomicLong();
+  private final AtomicLong sweeps = new AtomicLong();
+
+  /// `count` is a power of two.
+  Stripes(long maxBytes, int count) {
+    stripes = new Stripe[count];
+    Arrays.setAll(stripes, _ -> new Stripe(maxBytes / count, census));
+  }
+
+  static int countFor(long maxBytes) {
+    return Integer.highestOneBit(Math.clamp(maxBytes / STRIPE_BYTES, 1, MAX_STRIPES));
+  }
+
+  int count() {
+    return stripes.length;
+  }
+
+  int indexOf(long hash) {
+    return KeyHash.stripe(hash, stripes.length);
+  }
+
+  Stripe at(int index) {
+    return stripes[index];
+  }
+
+  Stripe of(long hash) {
+    return stripes[indexOf(hash)];
+  }
+
+  @Override
+  public Iterator<Stripe> iterator() {
+    return Arrays.asList(stripes).iterator();
+  }
+
+  long bytes() {
+    long bytes = 0;
+    for (Stripe stripe : stripes) {
+      stripe.lock();
+      bytes += stripe.bytes();
+      stripe.unlock();
+    }
+    return bytes;
+  }
+
+  /// When all of a key's states will have expired, under whichever plans it was charged.
+  long wholeAt(long hash) {
+    Stripe stripe = of(hash);
+    stripe.lock();
+    try {
+      return stripe.wholeAt(hash);
+    } finally {
+      stripe.unlock();
+    }
+  }
+
+  /// Callers take turns to sweep one stripe, so that memory comes back with no thread.
+  void sweepIfDue(long now) {
+    long due = nextSweep.get();
+    if (now >= due) {
+      long step = SWEEP_ALL_NANOS / stripes.length;
+      long turn = Math.max(due, now - SWEEP_ALL_NANOS) / step;
+      if (nextSweep.compareAndSet(due, (turn + 1) * step)) {
+        // By count, not by the clock, or a steady trickle would always meet the same stripes.
+        Stripe stripe = stripes[(int) (sweeps.getAndIncrement() % stripes.length)];
+        stripe.lock();
+        try {
+          stripe.sweep(now);
+        } finally {
+          stripe.unlock();
+        }
+      }
+    }
+  }
+}
