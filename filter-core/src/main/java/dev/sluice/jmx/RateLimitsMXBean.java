@@ -50,6 +50,9 @@ public interface RateLimitsMXBean {
   /** The bytes that counters hold in this node's memory. */
   long getMemoryBytes();
 
+  /** Whether the store answers a question now. Memory and a folder always do. */
+  boolean isStoreReachable();
+
   /** Tells what a key has left under each of a rule's plans. */
   String look(String rule, String key);
 

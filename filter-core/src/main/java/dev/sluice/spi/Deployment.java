@@ -43,6 +43,17 @@ public interface Deployment {
         Thread.currentThread().getContextClassLoader(), getClass().getClassLoader());
   }
 
+  /// Whether the application's classes and jars are here. Without them, as for a [Rehearsal], a
+  /// `class:` source reads nothing, and only the scheme of a store's URL is checked.
+  default boolean hasClasses() {
+    return true;
+  }
+
+  /// Where the engine's own log goes.
+  default System.Logger logger() {
+    return System.getLogger("dev.sluice");
+  }
+
   /// The folder of an unpacked web application. Files there are reloaded when they change.
   default @Nullable String folder() {
     return null;

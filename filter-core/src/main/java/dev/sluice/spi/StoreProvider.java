@@ -24,10 +24,7 @@ public interface StoreProvider {
    * @throws IllegalArgumentException if the URL is wrong or its jar is missing
    */
   static StoreProvider of(String url) {
-    if (!url.toLowerCase(Locale.ROOT).matches("(?s)rediss?(-sentinel|-cluster|-socket)?://.*")) {
-      throw new IllegalArgumentException(
-          "write memory, file:<folder>, or a URL that starts with redis://, redis-sentinel://, redis-cluster:// (rediss for TLS) or redis-socket://");
-    }
+    checkScheme(url);
     StoreProvider provider =
         ServiceLoader.load(StoreProvider.class, StoreProvider.class.getClassLoader())
             .findFirst()
@@ -36,5 +33,13 @@ public interface StoreProvider {
                     "add dev.sluice:sluice-redis-store to the application, beside the core"));
     provider.check(url);
     return provider;
+  }
+
+  /** Checks as much of a URL as needs no jar, and throws as {@link #check} does. */
+  static void checkScheme(String url) {
+    if (!url.toLowerCase(Locale.ROOT).matches("(?s)rediss?(-sentinel|-cluster|-socket)?://.*")) {
+      throw new IllegalArgumentException(
+          "write memory, file:<folder>, or a URL that starts with redis://, redis-sentinel://, redis-cluster:// (rediss for TLS) or redis-socket://");
+    }
   }
 }

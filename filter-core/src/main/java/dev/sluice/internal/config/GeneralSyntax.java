@@ -34,12 +34,15 @@ final class GeneralSyntax {
     return MemoryStore.checkBytes(Words.bytes(text));
   }
 
-  static String storeUrl(String text) {
+  static String storeUrl(String text, Section section) {
     if (text.equalsIgnoreCase(StoreSettings.MEMORY)) {
       return StoreSettings.MEMORY;
     }
     if (StoreSettings.folderOf(text) == null && !text.equals(STORE_IN_CODE)) {
-      StoreProvider.of(text);
+      StoreProvider.checkScheme(text);
+      if (section.deployment.hasClasses()) {
+        StoreProvider.of(text);
+      }
     }
     return text;
   }

@@ -83,6 +83,12 @@ final class Sections {
     };
   }
 
+  /** Sets a general or inherited setting, and takes away each rule's own. */
+  void force(Setting setting) {
+    general.put(setting.name(), setting);
+    rules.values().forEach(section -> section.written().remove(setting.name()));
+  }
+
   /** Whether the settings with no prefix form a rule. */
   boolean hasUnnamedRule() {
     return !general.plans().isEmpty()

@@ -2,6 +2,7 @@ package dev.sluice.internal.config;
 
 import dev.sluice.Request;
 import dev.sluice.internal.rule.Extractor;
+import dev.sluice.spi.Deployment;
 import java.util.List;
 import java.util.function.Function;
 
@@ -58,8 +59,7 @@ final class SourceSyntax {
       case "form" -> Extractor.form(name(kind, rest));
       case "attribute" -> Extractor.attribute(name(kind, rest));
       case "response-header" -> Extractor.responseHeader(Words.token(name(kind, rest)));
-      default ->
-          Extractor.function(instance(name(kind, rest), section.deployment.classLoader()), rest);
+      default -> Extractor.function(instance(name(kind, rest), section.deployment), rest);
     };
   }
 
@@ -96,9 +96,12 @@ final class SourceSyntax {
   }
 
   @SuppressWarnings("unchecked") // A function of another type fails on use, which is logged.
-  private static Function<Request, ?> instance(String className, ClassLoader loader) {
+  private static Function<Request, ?> instance(String className, Deployment deployment) {
+    if (!deployment.hasClasses()) {
+      return _ -> null;
+    }
     try {
-      return Class.forName(className, false, loader)
+      return Class.forName(className, false, deployment.classLoader())
           .asSubclass(Function.class)
           .getConstructor()
           .newInstance();

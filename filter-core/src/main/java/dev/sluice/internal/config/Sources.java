@@ -86,6 +86,11 @@ public final class Sources {
   ///
   /// @throws ConfigurationException listing every fault
   public Configuration read(byte[] fileBytes) {
+    return read(fileBytes, Map.of());
+  }
+
+  /// The same, with some settings that have one value everywhere, whatever was written.
+  public Configuration read(byte[] fileBytes, Map<String, String> forced) {
     Faults faults = new Faults();
     Sections sections = new Sections(unnamedRule(), deployment, faults);
     if (file != null) {
@@ -101,6 +106,7 @@ public final class Sources {
     }
     sections.add(fromCode);
     sections.add(inline);
+    forced.forEach((name, value) -> sections.force(new Setting(CODE, name, value)));
     Configuration configuration = new Configuration(sections, code);
     if (!deployment.hasAnnotations() && configuration.rules.isEmpty() && faults.isEmpty()) {
       faults.add(

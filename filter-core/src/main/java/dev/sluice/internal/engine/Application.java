@@ -30,7 +30,7 @@ public final class Application {
   private final List<SharedEngine> engines = new CopyOnWriteArrayList<>();
   private final List<Adapter> adapters = new ArrayList<>();
 
-  private Application() {}
+  Application() {}
 
   /// The application of a deployment, which is made if it has none yet.
   public static Application of(Deployment deployment) {

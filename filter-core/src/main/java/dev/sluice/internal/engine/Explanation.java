@@ -36,16 +36,29 @@ final class Explanation {
                 headersIn(headers)));
     List<String> lines = new ArrayList<>(List.of("client " + request.clientAddress()));
     for (ActiveRule rule : rulebook.reachedBy(request, List.of())) {
-      String skipped = rule.reasonToSkip(request);
-      if (skipped == null
-          && rule.excludesAsFile(request)
-          && new FileRequest(rulebook.engine.store.local, request.client().key(), request.path())
-              .isTrusted()) {
-        skipped = "the path is excluded, if it is answered with such a file";
-      }
+      String skipped = reasonToSkip(rule, request);
       lines.add(skipped != null ? rule.name + ": " + skipped : line(rule, request));
     }
     return String.join("\n", lines) + (lines.size() == 1 ? "\nno rule matches" : "");
+  }
+
+  /// Why a rule that a request has reached leaves it alone; or null if it does not.
+  static @Nullable String reasonToSkip(ActiveRule rule, ClientRequest request) {
+    String skipped = rule.reasonToSkip(request);
+    if (skipped == null
+        && rule.excludesAsFile(request)
+        && new FileRequest(rule.rulebook.engine.store.local, request.client().key(), request.path())
+            .isTrusted()) {
+      return "the path is excluded, if it is answered with such a file";
+    }
+    return skipped;
+  }
+
+  static String terms(RuleCharge found) {
+    Charge charge = found.charge;
+    return "key %s %s; cost %s"
+            .formatted(charge.key().kind().text(), charge.client(), charge.cost())
+        + (found.rule.rule.dryRun() ? "; dry run" : "");
   }
 
   private static String line(ActiveRule rule, ClientRequest request) {
@@ -53,10 +66,9 @@ final class Explanation {
     if (found == null) {
       return rule.name + ": the plan is unlimited";
     }
-    Charge charge = found.look();
-    return "%s; key %s %s; cost %s"
-            .formatted(charge, charge.key().kind().text(), charge.client(), charge.cost())
-        + (rule.rule.dryRun() ? "; dry run" : "")
+    return found.look()
+        + "; "
+        + terms(found)
         + (rule.needsApplication ? "; as for a request with no user or attributes" : "");
   }
 

@@ -44,12 +44,17 @@ record FileRequest(Store local, Key client, String path) {
     return hasRoom(IN_FOLDER, folderKey()) && hasRoom(ANYWHERE, client);
   }
 
-  /// Returns whether the answer was such a file, and otherwise counts a strike.
-  boolean judge(Outcome outcome, ServerResponse response) {
+  /// Whether the answer was such a file.
+  boolean isAnswered(Outcome outcome, ServerResponse response) {
     int status = outcome.status();
     // A download that was broken off is judged by its type, like one that went well.
     boolean served = status / 100 == 2 || outcome.equals(Outcome.CLIENT_LEFT);
-    if (status == 304 || (served && fits(response.header("Content-Type")))) {
+    return status == 304 || (served && fits(response.header("Content-Type")));
+  }
+
+  /// Returns the same, and otherwise counts a strike.
+  boolean judge(Outcome outcome, ServerResponse response) {
+    if (isAnswered(outcome, response)) {
       return true;
     }
     local.charge(List.of(new Charge(IN_FOLDER, folderKey(), 1), new Charge(ANYWHERE, client, 1)));

@@ -8,7 +8,9 @@ import dev.sluice.internal.monitor.Tally;
 import dev.sluice.internal.rule.Allowance;
 import dev.sluice.internal.store.Census;
 import dev.sluice.jmx.RateLimitsMXBean;
+import dev.sluice.spi.Charge;
 import dev.sluice.spi.Deployment;
+import dev.sluice.spi.Key;
 import dev.sluice.spi.StoreException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -119,6 +121,15 @@ final class Management extends StandardMBean implements RateLimitsMXBean {
   @Override
   public long getMemoryBytes() {
     return engine.store.local.bytes();
+  }
+
+  @Override
+  public boolean isStoreReachable() {
+    // Any policy will do, and this one is always there.
+    Allowance any = engine.rulebook().configuration.preflight.counting().plans().plain();
+    Charge question = new Charge(any.policy(), new Key(Key.GIVEN, "health"), 1);
+    engine.store.main.look(question);
+    return !question.degraded();
   }
 
   @Override

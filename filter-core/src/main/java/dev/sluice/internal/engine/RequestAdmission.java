@@ -49,7 +49,7 @@ final class RequestAdmission implements Admission {
   private boolean refused;
   private boolean clientLeft;
 
-  private RequestAdmission(Rulebook rulebook, ServerRequest request, ServerResponse response) {
+  RequestAdmission(Rulebook rulebook, ServerRequest request, ServerResponse response) {
     this.rulebook = rulebook;
     this.request = rulebook.view(request);
     this.response = response;
@@ -106,6 +106,22 @@ final class RequestAdmission implements Admission {
     return deciding.charge.allowed()
         ? new Turn(this, view, deciding, charges)
         : new Verdict.Refuse(refuse(deciding, view));
+  }
+
+  /// Checks a stage and returns its charges. After a refusal they are made, but not put.
+  List<RuleCharge> rehearse(Stage stage) {
+    if (refused) {
+      return chargesOf(stage, List.of());
+    }
+    check(stage);
+    return lastStage;
+  }
+
+  /// Finishes, and returns whether the outcome is that of a file that a rule may exclude.
+  boolean finishRehearsal(Outcome outcome) {
+    boolean wasFile = file != null && file.isAnswered(outcome, response);
+    finish(outcome);
+    return wasFile;
   }
 
   private List<RuleCharge> chargesOf(Stage stage, List<DeclaredRule> declared) {

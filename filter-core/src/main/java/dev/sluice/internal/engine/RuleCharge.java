@@ -98,14 +98,20 @@ final class RuleCharge {
             && (charge.settledLater() || rule.rule.counting().settlement().finalCost() != null));
   }
 
+  /// Whether the way that the request ended gives its cost back.
+  boolean isRefunded(Outcome outcome, ServerResponse response, boolean wasFile) {
+    ClientRequest ended = requireNonNull(request);
+    ended.answeredWith(response);
+    return (wasFile && rule.excludesAsFile(ended))
+        || rule.rule.counting().settlement().refunds(outcome.status(), ended, rule.name);
+  }
+
   /// Refunds, corrects or keeps the charge by how its request ended, and gives up its places.
   void settle(Outcome outcome, ServerResponse response, boolean wasFile) {
     ClientRequest ended = requireNonNull(request);
     Rule.Settlement settlement = rule.rule.counting().settlement();
     try {
-      ended.answeredWith(response);
-      if ((wasFile && rule.excludesAsFile(ended))
-          || settlement.refunds(outcome.status(), ended, rule.name)) {
+      if (isRefunded(outcome, response, wasFile)) {
         charge.refund();
         return;
       }

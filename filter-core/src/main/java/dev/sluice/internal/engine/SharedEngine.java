@@ -51,7 +51,11 @@ final class SharedEngine {
     this.initial = initial;
     this.store = store;
     this.monitor =
-        new Monitor(new Log(deployment.application() + " " + deployment.name(), store.local::now));
+        new Monitor(
+            new Log(
+                deployment.logger(),
+                deployment.application() + " " + deployment.name(),
+                store.local::now));
     this.refusalLines = new RefusalLines(deployment.application());
     this.waitingRoom = new WaitingRoom(deployment::isServing);
     this.management = new Management(this);

@@ -15,14 +15,15 @@ import java.util.function.Supplier;
 public final class Log {
   static final long INTERVAL_NANOS = TimeUnit.MINUTES.toNanos(1);
 
-  private final Logger logger = System.getLogger("dev.sluice");
+  private final Logger logger;
   private final String prefix;
   private final LongSupplier clock;
   private final Map<String, AtomicLong> quietUntil = new ConcurrentHashMap<>();
 
   private final Set<String> warnedOf = ConcurrentHashMap.newKeySet();
 
-  public Log(String name, LongSupplier clock) {
+  public Log(Logger logger, String name, LongSupplier clock) {
+    this.logger = logger;
     this.prefix = "Sluice " + name + ": ";
     this.clock = clock;
   }

@@ -130,4 +130,12 @@ public record PathPattern(List<String> segments, boolean open, @Nullable String 
   private static IllegalArgumentException fault(String pattern, String advice) {
     return new IllegalArgumentException("in \"" + pattern + "\": " + advice);
   }
+
+  @Override
+  public String toString() {
+    if (extension != null) {
+      return "*" + extension;
+    }
+    return "/" + String.join("/", segments) + (!open ? "" : segments.isEmpty() ? "*" : "/*");
+  }
 }

@@ -47,6 +47,15 @@ public record Rule(
   /// @param refunded the statuses whose charge is given back
   public record Settlement(
       BitSet refunded, @Nullable Condition refundUnless, @Nullable Extractor finalCost) {
+    /// All that is read when the response has ended.
+    public Stream<Extractor> extractors() {
+      return Stream.concat(
+          Stream.ofNullable(finalCost),
+          Stream.ofNullable(refundUnless)
+              .flatMap(condition -> condition.clauses().stream())
+              .map(Condition.Clause::source));
+    }
+
     public boolean refunds(int status, ClientRequest request, String rule) {
       return status > 0
           && refunded.get(status)

@@ -161,7 +161,7 @@ class MeteringTest extends EngineFixture {
 
   @Test
   void textsOfOwnLimitsAreParsedOnceAndOnlySoManyAreKept() {
-    OwnLimits own = new OwnLimits(0, new Log("test", now::get));
+    OwnLimits own = new OwnLimits(0, new Log(System.getLogger("dev.sluice"), "test", now::get));
     Allowance.Reader reader =
         new Allowance.Reader("r", null, 100, ZoneOffset.UTC, 0, false, OnStoreFailure.LOCAL);
     Allowance busy = own.read(reader, "7/s");

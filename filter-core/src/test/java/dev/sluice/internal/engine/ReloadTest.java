@@ -171,7 +171,7 @@ class ReloadTest extends EngineFixture {
             watched,
             watched.read(),
             bytes -> "" + applied.add(new String(bytes, UTF_8)),
-            new Log("test", now::get));
+            new Log(System.getLogger("dev.sluice"), "test", now::get));
 
     watcher.poll();
     Files.move(
