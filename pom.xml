@@ -16,6 +16,7 @@
     <module>jaxrs-feature</module>
     <module>redis-store</module>
     <module>micrometer-metrics</module>
+    <module>cli</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>

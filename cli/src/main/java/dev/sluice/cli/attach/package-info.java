@@ -1,0 +1,5 @@
+/// Reaches the MBeans of a running application.
+@NullMarked
+package dev.sluice.cli.attach;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,166 @@
+package dev.sluice.cli.log;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// Several logs as one, in order of time. A thread of its own reads ahead of the caller.
+public final class Logs implements Closeable {
+  private static final int BATCH_BYTES = 256 << 10;
+  private static final int MOST_LATE_PERCENT = 5;
+
+  /// A log, and its next request.
+  private record Head(LogFile file, int rank, Line.Request request) {}
+
+  private final List<LogFile> files = new ArrayList<>();
+  private final Skipped skipped = new Skipped();
+  private final PriorityQueue<Head> heads =
+      new PriorityQueue<>(
+          Comparator.comparingLong((Head it) -> it.request.second()).thenComparingInt(Head::rank));
+  private final Sorter sorter = new Sorter(Runtime.getRuntime().maxMemory() / 4, this::send);
+
+  // An empty batch ends the stream.
+  private final BlockingQueue<List<Line.Request>> batches = new ArrayBlockingQueue<>(16);
+  private List<Line.Request> batch = new ArrayList<>();
+  private long batchBytes;
+  private long requests;
+  private volatile @Nullable Throwable failure;
+
+  /// Reads each log, given by its name, up to its first request.
+  ///
+  /// @throws LogException if one is no access log, or none holds a request
+  public Logs(Map<String, InputStream> logs) {
+    logs.forEach((name, bytes) -> {
+      try {
+        files.add(new LogFile(name, bytes, skipped));
+      } catch (IOException e) {
+        throw new LogException(name + " cannot be read: " + e);
+      }
+      Line.Request first = files.getLast().first();
+      if (first != null) {
+        heads.add(new Head(files.getLast(), files.size(), first));
+      }
+    });
+    if (heads.isEmpty()) {
+      throw new LogException(
+          "There is no request for a path in " + String.join(", ", logs.keySet()));
+    }
+  }
+
+  /// The fields that every log begins with. Ask before [#forEach].
+  public Format format() {
+    return Format.least(heads.stream().map(head -> head.request.format()));
+  }
+
+  /// Says that the referrer and the user agent will not be read.
+  public void dropAgent() {
+    files.forEach(file -> file.parser.dropAgent());
+  }
+
+  /// Gives each request to an action, on the caller's thread.
+  ///
+  /// @throws LogException if a log cannot be read to its end, or is far out of order
+  public void forEach(Consumer<Line.Request> action) throws InterruptedException {
+    Thread reader = Thread.ofPlatform().name("sluice-log").daemon().start(this::readAll);
+    try {
+      for (List<Line.Request> next = batches.take(); !next.isEmpty(); next = batches.take()) {
+        next.forEach(action);
+      }
+    } finally {
+      reader.interrupt();
+    }
+    switch (failure) {
+      case RuntimeException e -> throw e;
+      case Error e -> throw e;
+      case null, default -> {}
+    }
+  }
+
+  private void readAll() {
+    List<Line.Request> end = List.of();
+    try {
+      merge();
+    } catch (RuntimeException | Error e) {
+      failure = e;
+    }
+    if (!(failure instanceof CancellationException)) {
+      put(end);
+    }
+  }
+
+  private void merge() {
+    for (Head head = heads.poll(); head != null; head = heads.poll()) {
+      long othersBegin = heads.isEmpty() ? Long.MAX_VALUE : heads.element().request.second();
+      Line.Request request = head.request;
+      for (; request != null && request.second() <= othersBegin; request = head.file.next()) {
+        sorter.add(request);
+        requests++;
+      }
+      if (request != null) {
+        heads.add(new Head(head.file, head.rank, request));
+      }
+    }
+    sorter.finish();
+    // Played in one instant, so many would look like a flood.
+    if (sorter.farLate() * 100 > requests * MOST_LATE_PERCENT) {
+      throw new LogException(
+          "%d of %d requests are far out of order, as when logs are joined end to end. Name each file, and Sluice merges them by time."
+              .formatted(sorter.farLate(), requests));
+    }
+    put(batch);
+  }
+
+  private void send(List<Line.Request> second) {
+    for (Line.Request request : second) {
+      if (batchBytes > BATCH_BYTES) {
+        put(batch);
+        batch = new ArrayList<>(batch.size());
+        batchBytes = 0;
+      }
+      batch.add(request);
+      batchBytes += Sorter.bytesOf(request);
+    }
+  }
+
+  private void put(List<Line.Request> full) {
+    try {
+      batches.put(full);
+    } catch (InterruptedException _) {
+      throw new CancellationException("the caller has stopped reading");
+    }
+  }
+
+  public Skipped skipped() {
+    return skipped;
+  }
+
+  /// What a reader of the results should know of the logs.
+  public List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    files.stream()
+        .filter(file -> file.cutShort)
+        .forEach(file -> notes.add(file.name + " breaks off; it was read as far as it goes."));
+    if (sorter.late() > 0) {
+      notes.add(
+          "Requests too far out of order to sort, and so played late: " + sorter.late() + ".");
+    }
+    return notes;
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (LogFile file : files) {
+      file.close();
+    }
+  }
+}
