@@ -24,7 +24,8 @@ final class Bench {
           case "decision" -> jmh.decision();
           case "filter" -> jmh.filter();
           case "features" -> jmh.features();
-          case "redis" -> jmh.redis();
+          case "redis" -> RedisBenchmark.measure(effort);
+          case "shard" -> ShardLoad.measure(effort);
           case "memory" -> Footprint.measure(effort);
           case "scale" -> Scale.measure(effort);
           case "file" -> FileCost.measure(effort, results);

@@ -48,12 +48,6 @@ final class JmhSuites {
     return nanoseconds(run("features", 2, options(FeatureBenchmark.class, 4, 500)));
   }
 
-  Table redis() throws IOException, RunnerException {
-    // With 64 threads to compete with, the compiler needs longer to reach the peers' clients.
-    List<Timing> timings = run("redis", 1, options(RedisBenchmark.class, 8, 1_000));
-    return table(timings, "Decisions a second", (ours, theirs) -> ours / theirs);
-  }
-
   private ChainedOptionsBuilder options(Class<?> benchmark, int warmups, int millis) {
     TimeValue iteration = TimeValue.milliseconds(effort.smoke() ? 50 : millis);
     return new OptionsBuilder()

@@ -24,9 +24,6 @@ final class Labels {
           case "keyed" -> "%,d-byte header".formatted(number(params, "bytes"));
           case "paidApi" -> "paid API";
           case "feature" -> params.getParam("feature");
-          case "manyKeys", "oneThread" -> keys(RedisBenchmark.KEYS);
-          case "oneKey" -> "one key";
-          case "oneKeyRefused" -> "one key, refused";
           default -> method(params);
         };
     return params.getThreads() == 1 ? load : load + ", " + params.getThreads() + " threads";

@@ -1,171 +1,158 @@
 package dev.sluice.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.sluice.bench.RedisLimiters.KEYS;
+import static dev.sluice.bench.RedisLimiters.NAMES;
 
-import dev.sluice.Algorithm;
-import dev.sluice.OnStoreFailure;
-import dev.sluice.RateLimiter;
-import io.github.bucket4j.BucketConfiguration;
-import io.github.bucket4j.distributed.BucketProxy;
-import io.github.bucket4j.distributed.ExpirationAfterWriteStrategy;
-import io.github.bucket4j.distributed.proxy.ProxyManager;
-import io.github.bucket4j.distributed.proxy.RemoteBucketBuilder;
-import io.github.bucket4j.distributed.proxy.optimization.Optimizations;
-import io.github.bucket4j.redis.lettuce.Bucket4jLettuce;
-import io.lettuce.core.RedisClient;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
-import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Threads;
-import org.redisson.Redisson;
-import org.redisson.api.RRateLimiter;
-import org.redisson.api.RateType;
-import org.redisson.api.RedissonClient;
-import org.redisson.config.Config;
 
-/**
- * Decisions per second on one Redis over loopback.
- *
- * <p>The peers' objects for each key are made beforehand, which Bucket4j's batching needs and which
- * spares Redisson a call. Sluice is timed as a token bucket, like Bucket4j, and as a sliding
- * window, like Redisson. A wrong verdict stops the run, so no figure can come from a fallback.
- */
-@State(Scope.Benchmark)
-@BenchmarkMode(Mode.Throughput)
-@OutputTimeUnit(TimeUnit.SECONDS)
-@SuppressWarnings("NullAway.Init") // JMH fills the fields in.
-public class RedisBenchmark {
-  static final int KEYS = 10_000;
-  private static final String[] NAMES =
-      IntStream.range(0, KEYS).mapToObj(i -> "client-" + i).toArray(String[]::new);
+/// Decisions a second and their median time, on one Redis: over loopback, and 1 ms away.
+///
+/// All limiters run in one JVM, and take turns within each round, so that a slow spell is not one's
+/// alone. A wrong verdict stops the run.
+final class RedisBenchmark {
+  private static final Duration MINUTE = Duration.ofMinutes(1);
+  private static final int VIRTUAL_THREADS = 10_000;
 
-  @Param({"sluice", "sluice-window", "bucket4j", "bucket4j-batching", "redisson"})
-  public String limiter;
-
-  private final Deque<AutoCloseable> opened = new ArrayDeque<>();
-  private IntPredicate roomy;
-  private IntPredicate spent;
-
-  @Setup
-  public void start() throws IOException {
-    RedisProcess redis = new RedisProcess();
-    opened.push(redis);
-    roomy = open(redis.url(), "roomy", 1_000_000, Duration.ofSeconds(1), KEYS);
-    spent = open(redis.url(), "spent", 1, Duration.ofHours(1), 1);
-    expect(true, spent.test(0));
+  private enum Setting {
+    NEAR,
+    FAR,
+    ONE_KEY_REFUSED
   }
 
-  @TearDown
-  public void stop() throws Exception {
-    while (!opened.isEmpty()) {
-      opened.pop().close();
+  private record Load(String name, Setting setting, int threads, int pauseMillis) {
+    Callers callers() {
+      return new Callers(threads, Duration.ofMillis(pauseMillis), setting == Setting.ONE_KEY_REFUSED ? 1 : KEYS);
     }
   }
 
-  @Benchmark
-  @Threads(64)
-  public void manyKeys() {
-    expect(true, roomy.test(ThreadLocalRandom.current().nextInt(KEYS)));
-  }
+  private static final List<Load> LOADS =
+      List.of(
+          new Load("1 ms away, 1 thread", Setting.FAR, 1, 0),
+          new Load("1 ms away, 8 threads", Setting.FAR, 8, 0),
+          new Load("1 ms away, 64 threads that pause 10 ms", Setting.FAR, 64, 10),
+          new Load("1 ms away, 64 threads", Setting.FAR, 64, 0),
+          new Load("1 ms away, 256 threads", Setting.FAR, 256, 0),
+          new Load("Loopback, 1 thread", Setting.NEAR, 1, 0),
+          new Load("Loopback, 64 threads", Setting.NEAR, 64, 0),
+          new Load("Loopback, 64 threads, one key, all refused", Setting.ONE_KEY_REFUSED, 64, 0));
 
-  @Benchmark
-  @Threads(64)
-  public void oneKey() {
-    expect(true, roomy.test(0));
-  }
+  private record Subject(Setting setting, String limiter) {}
 
-  @Benchmark
-  @Threads(64)
-  public void oneKeyRefused() {
-    expect(false, spent.test(0));
-  }
+  private record Case(Load load, String limiter) {}
 
-  @Benchmark
-  @Threads(1)
-  public void oneThread() {
-    expect(true, roomy.test(ThreadLocalRandom.current().nextInt(KEYS)));
-  }
+  private RedisBenchmark() {}
 
-  private static void expect(boolean expected, boolean allowed) {
-    if (allowed != expected) {
-      throw new IllegalStateException("wrongly " + (allowed ? "allowed" : "refused"));
+  static Table measure(Effort effort) throws IOException {
+    try (RedisProcess redis = new RedisProcess();
+        DelayProxy far = new DelayProxy(redis.port(), Duration.ofMillis(1));
+        RedisLimiters limiters = new RedisLimiters()) {
+      Map<Subject, IntConsumer> subjects = new LinkedHashMap<>();
+      for (String name : NAMES) {
+        IntPredicate spent = limiters.open(name, redis.url(), 1, Duration.ofHours(1), 1);
+        expecting(true, spent).accept(0);
+        subjects.put(new Subject(Setting.ONE_KEY_REFUSED, name), expecting(false, spent));
+        subjects.put(
+            new Subject(Setting.FAR, name),
+            expecting(true, limiters.open(name, far.url(), 1_000, MINUTE, KEYS)));
+        subjects.put(
+            new Subject(Setting.NEAR, name),
+            expecting(true, limiters.open(name, redis.url(), 1_000, MINUTE, KEYS)));
+      }
+      Table table = table(rounds(effort, subjects));
+      virtualThreads(limiters.open("sluice-window", far.url(), 20, Duration.ofHours(1), KEYS), table);
+      return table;
     }
   }
 
-  private IntPredicate open(String url, String name, long count, Duration period, int keys) {
-    return switch (limiter) {
-      case "sluice" -> sluice(url, name, count, period, Algorithm.TOKEN_BUCKET);
-      case "sluice-window" -> sluice(url, name, count, period, Algorithm.SLIDING_WINDOW);
-      case "bucket4j" -> bucket4j(url, name, count, period, keys, false);
-      case "bucket4j-batching" -> bucket4j(url, name, count, period, keys, true);
-      case "redisson" -> redisson(url, name, count, period, keys);
-      default -> throw new IllegalArgumentException(limiter);
+  private static IntConsumer expecting(boolean expected, IntPredicate limiter) {
+    return key -> {
+      if (limiter.test(key) != expected) {
+        throw new IllegalStateException("wrongly " + (expected ? "refused" : "allowed"));
+      }
     };
   }
 
-  private IntPredicate sluice(
-      String url, String name, long count, Duration period, Algorithm algorithm) {
-    RateLimiter sluice =
-        RateLimiter.builder()
-            .algorithm(algorithm)
-            .limit(count, period)
-            .store(url, name)
-            .storeTimeout(Duration.ofSeconds(10))
-            .onStoreFailure(count == 1 ? OnStoreFailure.ALLOW : OnStoreFailure.DENY)
-            .build();
-    opened.push(sluice);
-    return key -> sluice.tryAcquire(NAMES[key]).allowed();
-  }
-
-  private IntPredicate bucket4j(
-      String url, String name, long count, Duration period, int keys, boolean batching) {
-    RedisClient client = RedisClient.create(url);
-    opened.push(client);
-    ProxyManager<byte[]> manager =
-        Bucket4jLettuce.casBasedBuilder(client)
-            .expirationAfterWrite(
-                ExpirationAfterWriteStrategy.basedOnTimeForRefillingBucketUpToMax(
-                    Duration.ofMinutes(1)))
-            .build();
-    BucketConfiguration limit =
-        BucketConfiguration.builder()
-            .addLimit(band -> band.capacity(count).refillGreedy(count, period))
-            .build();
-    BucketProxy[] buckets = new BucketProxy[keys];
-    for (int key = 0; key < keys; key++) {
-      RemoteBucketBuilder<byte[]> builder = manager.builder();
-      if (batching) {
-        builder = builder.withOptimization(Optimizations.batching());
+  private static Map<Case, List<Callers.Result>> rounds(Effort effort, Map<Subject, IntConsumer> subjects) {
+    // Few threads, or the compiler would have to wait for its turn.
+    subjects.forEach((subject, call) ->
+        new Load("warm-up", subject.setting, subject.setting == Setting.FAR ? 32 : 4, 0)
+            .callers()
+            .run(call, Duration.ofMillis(effort.smoke() ? 50 : 1_800)));
+    Map<Case, List<Callers.Result>> results = new LinkedHashMap<>();
+    for (int round = effort.repeats(3, 1); round > 0; round--) {
+      for (Load load : LOADS) {
+        subjects.forEach((subject, call) -> {
+          if (subject.setting == load.setting) {
+            results
+                .computeIfAbsent(new Case(load, subject.limiter), _ -> new ArrayList<>())
+                .add(load.callers().run(call, Duration.ofMillis(effort.smoke() ? 50 : 550)));
+          }
+        });
       }
-      buckets[key] = builder.build((name + NAMES[key]).getBytes(UTF_8), () -> limit);
     }
-    return key -> buckets[key].tryConsume(1);
+    return results;
   }
 
-  private IntPredicate redisson(String url, String name, long count, Duration period, int keys) {
-    Config config = new Config();
-    config.useSingleServer().setAddress(url);
-    RedissonClient client = Redisson.create(config);
-    opened.push(client::shutdown);
-    RRateLimiter[] limiters = new RRateLimiter[keys];
-    for (int key = 0; key < keys; key++) {
-      limiters[key] = client.getRateLimiter(name + NAMES[key]);
-      limiters[key].trySetRate(RateType.OVERALL, count, period);
+  private static Table table(Map<Case, List<Callers.Result>> results) {
+    Table table = new Table("Load", "Limiter", "Decisions a second", "Median µs", "Times the best peer's rate");
+    results.forEach((each, rounds) -> {
+      double bestPeer =
+          results.entrySet().stream()
+              .filter(other -> other.getKey().load.equals(each.load) && isPeer(other.getKey()))
+              .mapToDouble(other -> rate(other.getValue()).mean())
+              .max()
+              .orElseThrow();
+      table.row(
+          each.load.name,
+          Labels.limiter(each.limiter),
+          rate(rounds).format(0),
+          Estimate.of(rounds.stream().mapToDouble(Callers.Result::medianMicros)).format(0),
+          isPeer(each) ? "" : "%.2f×".formatted(rate(rounds).mean() / bestPeer));
+    });
+    return table;
+  }
+
+  private static boolean isPeer(Case each) {
+    return !each.limiter.startsWith("sluice");
+  }
+
+  private static Estimate rate(List<Callers.Result> rounds) {
+    return Estimate.of(rounds.stream().mapToDouble(Callers.Result::perSecond));
+  }
+
+  /// Each thread asks ten times, and five share a key, whose limit is 20.
+  private static void virtualThreads(IntPredicate limiter, Table table) {
+    long start = System.nanoTime();
+    long passed;
+    try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      passed =
+          IntStream.range(0, VIRTUAL_THREADS)
+              .mapToObj(thread ->
+                  CompletableFuture.supplyAsync(
+                      () -> IntStream.range(0, 10).filter(_ -> limiter.test(thread / 5)).count(), threads))
+              .toList()
+              .stream()
+              .mapToLong(CompletableFuture::join)
+              .sum();
     }
-    return key -> limiters[key].tryAcquire();
+    if (passed != VIRTUAL_THREADS / 5 * 20) {
+      throw new IllegalStateException(passed + " passed on virtual threads");
+    }
+    table.row(
+        "1 ms away, 10,000 virtual threads",
+        Labels.limiter("sluice-window"),
+        "%,.0f".formatted(VIRTUAL_THREADS * 10 * 1e9 / (System.nanoTime() - start)),
+        "",
+        "%,d passed, as they should, with no fallback".formatted(passed));
   }
 }

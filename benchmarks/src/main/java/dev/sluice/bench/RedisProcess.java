@@ -6,6 +6,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.time.Duration;
 
 /** A Redis of the benchmark's own, on a free loopback port and with no persistence. */
 final class RedisProcess implements AutoCloseable {
@@ -26,6 +27,15 @@ final class RedisProcess implements AutoCloseable {
     if (log.lines().noneMatch(line -> line.contains("Ready to accept connections"))) {
       throw new IOException(binary + " did not start");
     }
+  }
+
+  int port() {
+    return port;
+  }
+
+  /** The processor time that the server has used, in the kernel too. */
+  Duration cpuTime() {
+    return process.info().totalCpuDuration().orElseThrow();
   }
 
   String url() {
