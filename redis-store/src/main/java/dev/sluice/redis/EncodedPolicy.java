@@ -19,6 +19,9 @@ final class EncodedPolicy {
   final String rule;
   final byte[] bytes;
 
+  /** Whether reading a whole counter costs Redis less than a command for just its start would. */
+  final boolean hasShortValues;
+
   /**
    * The last part of each counter's name, and then of each that it starts from if it is missing.
    */
@@ -33,7 +36,9 @@ final class EncodedPolicy {
     ByteBuffer out = ByteBuffer.allocate((2 + limits.size()) * (1 + 6 * Double.BYTES));
     out.putDouble((double) Micros.up(policy.lockoutNanos()))
         .put((byte) (policy.dryRun() ? 1 : 0))
-        .put((byte) (policy.isUnnamed() ? 1 : 0));
+        .put((byte) (policy.isUnnamed() ? 1 : 0))
+        .putShort((short) limits.size());
+    hasShortValues = limits.stream().allMatch(limit -> mostSlices(limit) <= Limit.DEFAULT_SLICES);
     if (policy.isUnnamed()) {
       String apart =
           "~"
@@ -57,6 +62,11 @@ final class EncodedPolicy {
       }
     }
     bytes = Arrays.copyOf(out.array(), out.position());
+  }
+
+  private static long mostSlices(Limit limit) {
+    long width = limit.sliceNanos();
+    return width == 0 ? 0 : Math.min(limit.count(), limit.periodNanos() / width);
   }
 
   boolean holdAt(long now) {

@@ -1,7 +1,6 @@
 package dev.sluice.redis;
 
 import dev.sluice.redis.Call.Action;
-import dev.sluice.spi.Debt;
 import dev.sluice.spi.RemoteStore;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -14,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 /// Puts calls to `store.lua`, and reads its replies.
 final class StoreScript {
   private static final long SERVER_TIME = -1;
-  private static final int ITEM_BYTES = 6 + 5 * Double.BYTES + Integer.BYTES;
-  private static final int UNITS_BYTES = 2 * Double.BYTES + 1;
 
   private final Script script = Script.read("store.lua");
   private final Script readOnly =
@@ -38,62 +35,16 @@ final class StoreScript {
 
   /// Runs the script with no calls, so that no request has to wait while Redis compiles it.
   void load(Connection connection, String anyKey, Duration patience) {
-    connection.ask(script, List.of(anyKey), new byte[Double.BYTES], patience);
+    connection.ask(script, List.of(anyKey), new CallEncoder(SERVER_TIME, List.of()).bytes(), patience);
   }
 
   /// Runs the script once, from the I/O thread. Either all the calls only read, or none does.
   CompletableFuture<List<Answers>> start(Connection connection, List<Call> calls) {
-    int bytes = Double.BYTES;
-    for (Call call : calls) {
-      for (Item item : call.items()) {
-        bytes += ITEM_BYTES + item.policy.bytes.length;
-        bytes += call.action() == Action.ADD ? UNITS_BYTES * item.policy.limits.size() : 0;
-      }
-    }
-    List<String> keys = new ArrayList<>(calls.size());
-    ByteBuffer request = ByteBuffer.allocate(bytes);
-    request.putDouble((double) (clock == null ? SERVER_TIME : Micros.down(clock.getAsLong())));
-    for (Call call : calls) {
-      write(call, keys, request);
-    }
+    long time = clock == null ? SERVER_TIME : Micros.down(clock.getAsLong());
+    CallEncoder batch = new CallEncoder(time, calls);
     return connection
-        .start(calls.getFirst().action() == Action.READ ? readOnly : script, keys, request.array())
+        .start(calls.getFirst().action() == Action.READ ? readOnly : script, batch.keys(), batch.bytes())
         .thenApply(reply -> read(ByteBuffer.wrap(reply), calls));
-  }
-
-  private static void write(Call call, List<String> keys, ByteBuffer request) {
-    for (int i = 0; i < call.items().size(); i++) {
-      Item item = call.items().get(i);
-      keys.addAll(item.keys);
-      request
-          .put(call.action().code)
-          .put(flag(i == call.items().size() - 1))
-          .put(flag(item.awaits))
-          .put(flag(item.hasPardon))
-          .put(flag(call.debt() != null))
-          .put(item.guard)
-          .putDouble((double) item.charge.cost())
-          .putDouble((double) Micros.down(item.charge.maxDelayNanos()))
-          .putDouble((double) Micros.down(item.takenAt))
-          .putDouble((double) Micros.down(item.queueEnd))
-          .putDouble((double) item.amount)
-          .putInt(item.policy.bytes.length)
-          .put(item.policy.bytes);
-    }
-    Debt debt = call.debt();
-    if (debt != null) {
-      keys.add(call.items().getFirst().keys.getFirst() + ":paid:" + debt.id());
-    }
-    if (debt instanceof Debt.Used used) {
-      for (Debt.Units units : used.units()) {
-        request.putDouble((double) units.atLeast()).putDouble((double) units.added());
-        request.put(flag(units.overdrawn()));
-      }
-    }
-  }
-
-  private static byte flag(boolean value) {
-    return (byte) (value ? 1 : 0);
   }
 
   private static List<Answers> read(ByteBuffer reply, List<Call> calls) {

@@ -35,7 +35,7 @@ class SecurityTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"+eval +info", "+eval", "+script|load"})
+  @ValueSource(strings = {"+eval +mget +info", "+eval", "+script|load"})
   void userWithTheDocumentedRightsCountsInItsDatabase(String rights) {
     try (RedisServer redis =
         RedisServer.start(
