@@ -19,7 +19,8 @@ final class PropertiesText {
   private static final String BYTE_ORDER_MARK = new String("\uFEFF".getBytes(UTF_8), ISO_8859_1);
   private static final Pattern NAMED =
       Pattern.compile("[^=]*+=.*+|[\\w.-]++\\s*+:\\s.*+", Pattern.DOTALL);
-  private static final Pattern VERBATIM = Pattern.compile("(?:sluice\\.)?refusal\\.body");
+  private static final Pattern VERBATIM =
+      Pattern.compile("(?:sluice\\.)?(?:rule\\.[^.=:]++\\.)?refusal\\.body");
   private static final Pattern YAML_PARENT = Pattern.compile("[\\w.-]++:(?:\\s++[|>][+-]?)?");
 
   // What Properties.store writes, and quotes. Only a text has a use for line ends and tabs.

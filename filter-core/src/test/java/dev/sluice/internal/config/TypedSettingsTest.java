@@ -119,4 +119,11 @@ class TypedSettingsTest {
                 .body())
         .contains("“5 €”\n\\ a\u200Db");
   }
+
+  @Test
+  void aRulesOwnBodyIsKeptAsWritten() {
+    Configuration read =
+        Configurations.ofFile("rule.a.limit = 0\nrule.a.refusal.body = Quote ticket #7\\nThanks");
+    assertThat(read.rules.get("a").refusal().body()).contains("Quote ticket #7\nThanks");
+  }
 }
