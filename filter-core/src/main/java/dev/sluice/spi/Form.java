@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 /// A form of over 2 MB or 10,000 fields cannot be read. The methods then throw an unchecked
 /// exception, which the adapter lets through, and Sluice refuses the request.
 public final class Form {
-  private static final int MAX_BYTES = 2 << 20;
+  /// The size of the largest form.
+  public static final int MAX_BYTES = 2 << 20;
+
   private static final int MAX_FIELDS = 10_000;
   private static final Pattern TYPE = Pattern.compile("(?i)\\s*+application/x-www-form-urlencoded");
 
@@ -44,7 +46,7 @@ public final class Form {
     this.stated = stated;
     String[] pairs = new String(bytes, ISO_8859_1).split("&", MAX_FIELDS + 1);
     if (bytes.length > MAX_BYTES || pairs.length > MAX_FIELDS) {
-      throw new UnreadableRequest(413, "A form may have 2 MB and 10000 fields.");
+      throw UnreadableRequest.formTooLarge(true);
     }
     for (String pair : pairs) {
       String[] halves = pair.split("=", 2);
@@ -63,10 +65,10 @@ public final class Form {
   /// Reads a body to its end, given the charset that the request states, if it does.
   public static Form read(InputStream body, @Nullable String charset) {
     try {
-      return new Form(
-          body.readNBytes(MAX_BYTES + 1), charset == null ? ISO_8859_1 : Charset.forName(charset));
-    } catch (IOException | IllegalArgumentException _) {
-      throw new UnreadableRequest(400, "The form could not be read.");
+      Charset stated = charset == null ? ISO_8859_1 : Charset.forName(charset);
+      return new Form(body.readNBytes(MAX_BYTES + 1), stated);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new UnreadableRequest(400, "The form could not be read.", e instanceof IOException);
     }
   }
 
@@ -86,12 +88,14 @@ public final class Form {
 
   /// The first value of a field, as Sluice counts by it.
   public @Nullable String field(String name) {
+    String first = null;
+    // All names are decoded, or a decoy that only the stated charset shows could hide the real one.
     for (Field field : fields) {
-      if (TypedNames.decode(unescaped(field.name), stated).equals(name)) {
-        return TypedNames.decode(unescaped(field.value), stated);
+      if (TypedNames.decode(unescaped(field.name), stated).equals(name) && first == null) {
+        first = TypedNames.decode(unescaped(field.value), stated);
       }
     }
-    return null;
+    return first;
   }
 
   /// Every field in order, as an application that chose this charset reads them.

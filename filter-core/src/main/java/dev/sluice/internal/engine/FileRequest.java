@@ -29,7 +29,8 @@ record FileRequest(Store local, Key client, String path) {
   private static final Policy IN_FOLDER = strikes("exclude.folder", "1/h");
   private static final Policy ANYWHERE = strikes("exclude.client", "2/h");
   private static final Pattern MEDIA = Pattern.compile("(image|font|audio|video)/");
-  private static final Pattern PAGE_OR_DATA = Pattern.compile("text/html|application/json");
+  private static final Pattern PAGE_OR_DATA =
+      Pattern.compile("^text/(html|plain|event-stream)|[/+]xml|(?<!manifest)[/+]json|ndjson");
 
   private static Policy strikes(String name, String limit) {
     return new Policy(
@@ -67,7 +68,7 @@ record FileRequest(Store local, Key client, String path) {
             .getContentTypeFor("x" + path.substring(path.lastIndexOf('.')));
     String type = requireNonNullElse(contentType, "").toLowerCase(Locale.ROOT).replace("/x-", "/");
     if (expected == null) {
-      return !PAGE_OR_DATA.matcher(type).lookingAt();
+      return !PAGE_OR_DATA.matcher(type).find();
     }
     // Servers differ on text/ or application/ for scripts, and on the names of media formats.
     return MEDIA.matcher(expected).lookingAt()

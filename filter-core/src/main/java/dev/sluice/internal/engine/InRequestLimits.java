@@ -5,6 +5,7 @@ import dev.sluice.RequestLimits;
 import dev.sluice.internal.net.Client;
 import dev.sluice.internal.rule.Allowance;
 import dev.sluice.internal.rule.ClientRequest;
+import dev.sluice.internal.rule.UnreadableRequest;
 import dev.sluice.spi.Key;
 import dev.sluice.spi.ServerRequest;
 import java.util.Map;
@@ -36,8 +37,13 @@ final class InRequestLimits extends AppLimits implements RequestLimits {
 
   private Allowance read(ActiveRule rule) {
     ClientRequest view = rule.rulebook.view(request);
-    Allowance allowance =
-        rule.reasonToSpare(view) == null ? rule.allowanceOf(view) : rule.unlimited;
+    Allowance allowance;
+    try {
+      allowance = rule.reasonToSpare(view) == null ? rule.allowanceOf(view) : rule.unlimited;
+    } catch (UnreadableRequest _) {
+      // The request has passed, so there is nothing left to refuse.
+      allowance = rule.plans.plain();
+    }
     lastKnown.put(rule.name, allowance);
     return allowance;
   }

@@ -136,20 +136,40 @@ final class RequestAdmission implements Admission {
       boolean due =
           (stage == Stage.AFTER_AUTH || !rule.needsApplication)
               && (charged == null || !charged.has(rule));
-      if (!due || rule.reasonToSkip(request) != null) {
-        continue;
-      }
-      boolean asFile = rule.excludesAsFile(request);
-      RuleCharge each = asFile && file().isTrusted() ? null : rule.chargeFor(request);
+      RuleCharge each = due ? chargeOf(rule) : null;
       if (each != null) {
-        if (rule.hasRefunds || asFile) {
-          each.charge.settleLater();
-        }
         charges.add(each);
       }
     }
     lastStage = charges;
     return charges;
+  }
+
+  /// What the request owes a rule that it has reached, if anything.
+  private @Nullable RuleCharge chargeOf(ActiveRule rule) {
+    try {
+      if (rule.reasonToSkip(request) != null) {
+        return null;
+      }
+      boolean asFile = rule.excludesAsFile(request);
+      RuleCharge each = asFile && file().isTrusted() ? null : rule.chargeFor(request);
+      if (each != null && (rule.hasRefunds || asFile)) {
+        each.charge.settleLater();
+      }
+      return each;
+    } catch (UnreadableRequest e) {
+      if (!rule.rule.dryRun() || e.bodyLost()) {
+        throw e;
+      }
+      rulebook
+          .engine
+          .monitor
+          .log()
+          .recurring(
+              "rule " + rule.name + " would have refused a form that it cannot count",
+              "status " + e.status());
+      return null;
+    }
   }
 
   private FileRequest file() {

@@ -8,6 +8,7 @@ import dev.sluice.internal.monitor.Log;
 import dev.sluice.internal.net.AddressSet;
 import dev.sluice.internal.net.Client;
 import dev.sluice.internal.net.Proxies;
+import dev.sluice.spi.Form;
 import dev.sluice.spi.Key;
 import dev.sluice.spi.ServerRequest;
 import dev.sluice.spi.ServerResponse;
@@ -93,6 +94,24 @@ public final class ClientRequest implements Request {
 
   List<String> queries(String name) {
     return Pairs.valuesOf(name, requireNonNullElse(server.rawQuery(), ""), '&', Paths::decode);
+  }
+
+  /// A form that states too great a length is left unread.
+  @Nullable String formField(String name) {
+    String length = requireNonNullElse(header("Content-Length"), "");
+    if (length.length() > 6
+        && Form.isType(header("Content-Type"))
+        && length.matches("\\d{1,18}")
+        && Long.parseLong(length) > Form.MAX_BYTES) {
+      throw UnreadableRequest.formTooLarge(false);
+    }
+    return server.formField(name);
+  }
+
+  /// Whether the application may find form fields that Sluice does not read.
+  boolean isMultipart() {
+    return requireNonNullElse(header("Content-Type"), "")
+        .regionMatches(true, 0, "multipart/", 0, 10);
   }
 
   private static String unquoted(String text) {

@@ -17,9 +17,11 @@ public record Costs(long usual, long highestFixed, @Nullable Extractor extractor
   public long of(ClientRequest request, String rule) {
     long cost = extractor == null ? -1 : read(extractor, request, rule, FAILED);
     // A number that the client sends may raise its cost, but never make a request free.
-    return cost < 0 || (cost == 0 && requireNonNull(extractor).origin() == Extractor.Origin.CLIENT)
-        ? usual
-        : cost;
+    return cost < 0 || (cost == 0 && isClients(requireNonNull(extractor).origin())) ? usual : cost;
+  }
+
+  private static boolean isClients(Extractor.Origin origin) {
+    return origin == Extractor.Origin.CLIENT || origin == Extractor.Origin.ROUTE;
   }
 
   /// The cost that the application reported at the end, or -1.

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -17,8 +18,11 @@ import org.jspecify.annotations.Nullable;
 public final class Extractor {
   /// Who decides the value.
   public enum Origin {
-    /// The connection or the route.
+    /// The connection or the configuration.
     SERVER,
+
+    /// The path. A client chooses it, but a new one leads to another resource.
+    ROUTE,
     /// The client, which can invent as many as it likes.
     CLIENT,
     /// The application, so it is there only after authentication.
@@ -37,7 +41,7 @@ public final class Extractor {
   public static final Extractor METHOD =
       of("method", Origin.SERVER, ClientRequest::method).spelled(it -> it.toUpperCase(Locale.ROOT));
   public static final Extractor PATH =
-      of("path", Origin.SERVER, ClientRequest::path)
+      of("path", Origin.ROUTE, ClientRequest::path)
           .listing(r ->
               Stream.concat(Stream.of(r.path()), Stream.ofNullable(r.server().otherPath()))
                   .toList());
@@ -45,6 +49,11 @@ public final class Extractor {
       of("host", Origin.CLIENT, r -> r.server().host()).spelled(Extractor::hostName);
   public static final Extractor BASIC_USER =
       of("basic-user", Origin.CLIENT, r -> Credentials.basicUser(r.header("Authorization")))
+          .listing(r ->
+              r.server().headerLines("Authorization").stream()
+                  .map(Credentials::basicUser)
+                  .filter(Objects::nonNull)
+                  .toList())
           .spelled(TypedNames::fold);
 
   private interface Reader {
@@ -113,8 +122,7 @@ public final class Extractor {
   }
 
   public static Extractor form(String name) {
-    return of("form:" + name, Origin.CLIENT, r -> r.server().formField(name))
-        .spelled(TypedNames::fold);
+    return of("form:" + name, Origin.CLIENT, r -> r.formField(name)).spelled(TypedNames::fold);
   }
 
   public static Extractor responseHeader(String name) {
@@ -169,7 +177,7 @@ public final class Extractor {
     }
     return of(
         "path:" + name,
-        Origin.SERVER,
+        Origin.ROUTE,
         request -> {
           for (String path : Arrays.asList(request.server().otherPath(), request.path())) {
             List<Integer> found = path == null ? List.of() : positions.find(path);
@@ -183,6 +191,10 @@ public final class Extractor {
 
   Key.Kind kind() {
     return kind;
+  }
+
+  public boolean readsForm() {
+    return kind.text().startsWith("form:");
   }
 
   public Origin origin() {

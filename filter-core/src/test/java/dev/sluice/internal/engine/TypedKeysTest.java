@@ -1,10 +1,13 @@
 package dev.sluice.internal.engine;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -21,6 +24,8 @@ class TypedKeysTest extends EngineFixture {
         "name=JOS%C3%89",
         "name=jose%CC%81",
         "name=jos%E9",
+        "name=%01jos%C3%A9%00",
+        "name=jo%E2%80%8Bs%C3%A9%C2%AD",
         "name=+%EF%BD%8Aos%C3%A9+",
         "%6Eame=jos%C3%A9",
         "name=jos%C3%A9&name=decoy",
@@ -102,6 +107,7 @@ class TypedKeysTest extends EngineFixture {
     "woff2,",
     "svg, image/svg+xml",
     "json, application/json",
+    "webmanifest, application/manifest+json",
     "txt, text/plain"
   })
   void theUsualTypesOfFilesAreKnown(String ending, String type) {
@@ -111,5 +117,54 @@ class TypedKeysTest extends EngineFixture {
       assertThat(call("/a." + ending).answering("Content-Type", type).end(200).status())
           .isEqualTo(200);
     }
+  }
+
+  @Test
+  void aFieldThatOnlyTheStatedCharsetShowsIsNoDecoy() {
+    start("limit = 9/min", "key = form:n");
+    Call decoy = form("%FE%FF%00n=%FE%FF%00x&n=admin").with("Charset", "UTF-16");
+    assertThat(statuses(decoy)).containsExactly(415);
+  }
+
+  /** At this length, anything worse than linear would never finish. */
+  @ParameterizedTest
+  @ValueSource(strings = {"\u0301\u0316", "\u0301\uFF9E", "\u0301\u200B\u0316", "Σ", "ß", "İ"})
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aHugeNameIsFolded(String unit) {
+    start("limit = 1/min", "key = form:name");
+    String bytes = new String(unit.getBytes(UTF_8), ISO_8859_1);
+    String body = "name=a" + bytes.repeat(2_000_000 / bytes.length());
+    assertThat(statuses(form(body))).containsExactly(200);
+  }
+
+  @Test
+  void aDryRunLetsAFormPassThatItCannotCount() {
+    start("limit = 9/min", "when = form:name", "mode = dry-run");
+    Call large =
+        form("name=" + "y".repeat(3_000_000))
+            .with("Content-Type", "application/x-www-form-urlencoded")
+            .with("Content-Length", "3000005");
+    assertThat(
+            statuses(
+                large,
+                form("name=a").with("Charset", "UTF-16BE"),
+                form("name=a").with("Charset", "nonsense")))
+        .containsOnly(200);
+    assertThat(large.through(engine).admission.limits(large).decision()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"application/hal+json", "application/xml", "text/plain"})
+  void dataIsNoFileOfAnUnknownType(String type) {
+    start("limit = 1/min", "exclude = *.unheard-of");
+    call("/x");
+    call("/api/x.unheard-of").answering("Content-Type", type).end(200);
+    assertThat(call("/api/x.unheard-of").status()).isEqualTo(429);
+  }
+
+  @Test
+  void aNumberInThePathCannotMakeARequestFree() {
+    start("limit = 1/min", "path = /rows/{n}", "cost = path:n");
+    assertThat(statuses(new Call("/rows/0"), new Call("/rows/0"))).containsExactly(200, 429);
   }
 }
