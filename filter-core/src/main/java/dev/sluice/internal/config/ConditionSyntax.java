@@ -5,9 +5,13 @@ import dev.sluice.internal.rule.Condition;
 import dev.sluice.internal.rule.Extractor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.BiFunction;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /// Reads a condition: `source` or `source is a, b`, joined with `and` or with `or`.
 ///
@@ -15,9 +19,13 @@ import java.util.regex.Pattern;
 /// comma or star in a secret stays a part of it.
 final class ConditionSyntax {
   private static final Pattern QUOTED =
-      Pattern.compile("\"[^\"]*+\"|'[^']*+'|[“„][^“”]*+[“”]|‘[^’]*+’");
-  private static final Pattern WORD = Pattern.compile(QUOTED + "|,|(?:\\$\\{[^}]*+}|[^\\s,])++");
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\{[^}]*+}");
+      Pattern.compile("\"[^\"]*+\"|'[^']*+'|[“„][^„“”]*+[“”]|‘[^‘’]*+’|«[^«»]*+»|`[^`]*+`");
+  private static final Pattern WORD = Pattern.compile(QUOTED + "|,|(?:\\$\\{[^${}]*+}|[^\\s,])++");
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{[^${}]*+}");
+  private static final Pattern SIGN = Pattern.compile("&&?|\\|\\|?|[=!]=?|~");
+  private static final Pattern REGEX = Pattern.compile("^(?:\\^|\\.[*+]|\\(\\?)|\\|");
+  private static final Pattern SENT_BY_CLIENT =
+      Pattern.compile("(?i)(?:header|cookie|query|form):.*");
   private static final String FORM =
       "write a condition as in header:X-Debug, or ip is 192.0.2.0/24, or method is GET, HEAD";
 
@@ -34,25 +42,56 @@ final class ConditionSyntax {
   }
 
   static Condition ofResponse(String text, Section section) {
-    return new ConditionSyntax(section, SourceSyntax::any).read(text);
+    Condition condition = new ConditionSyntax(section, SourceSyntax::any).read(text);
+    if (condition.clauses().stream().anyMatch(clause -> clause.source().readsForm())) {
+      throw new IllegalArgumentException(
+          "the form is gone when the response ends; have the application set an attribute");
+    }
+    return condition;
+  }
+
+  /// An `unless` as a log may show it: whoever knows what a client must send can skip the limit.
+  static String withoutPasswords(String text) {
+    StringJoiner shown = new StringJoiner(" ");
+    boolean sent = false;
+    boolean hidden = false;
+    String last = "and";
+    for (String word : words(text)) {
+      if (isJoin(last) || isJoin(word)) {
+        sent = SENT_BY_CLIENT.matcher(word).matches();
+        hidden = false;
+      }
+      if (sent && !hidden && last.equalsIgnoreCase("is")) {
+        hidden = true;
+        shown.add(VARIABLE.matcher(word).matches() && !word.contains(":") ? word : "***");
+      } else if (!hidden) {
+        shown.add(word);
+      }
+      last = word;
+    }
+    return shown.toString().replace(" ,", ",");
+  }
+
+  private static boolean isJoin(String word) {
+    return word.equalsIgnoreCase("and") || word.equalsIgnoreCase("or");
+  }
+
+  private static List<String> words(String text) {
+    return WORD.matcher(text).results().map(MatchResult::group).toList();
   }
 
   private Condition read(String text) {
-    if (!VARIABLE.matcher(text).matches()) {
-      return clauses(text);
-    }
-    String whole = expand(text);
-    return hidingTheValue(() -> clauses(whole), "the variable holds no valid condition; " + FORM);
+    return VARIABLE.matcher(text).matches() ? parse(text, this::clauses, FORM) : clauses(text);
   }
 
   private Condition clauses(String text) {
-    List<String> words = WORD.matcher(text).results().map(found -> found.group()).toList();
+    List<String> words = words(text);
     boolean all = words.stream().anyMatch("and"::equalsIgnoreCase);
     if (all && words.stream().anyMatch("or"::equalsIgnoreCase)) {
       throw new IllegalArgumentException(
           "join conditions with and or with or, not both; write a second rule for the rest");
     }
-    if (words.stream().anyMatch(word -> word.matches("&&?|\\|\\|?|[=!]=?|~"))) {
+    if (words.stream().anyMatch(SIGN.asMatchPredicate())) {
       throw new IllegalArgumentException(
           "write is, and or or in words, and put quotes round a value that holds such a sign");
     }
@@ -89,10 +128,22 @@ final class ConditionSyntax {
       return new Condition.Matches(
           Extractor.role(values.stream().map(this::expand).toList()), List.of());
     }
-    Extractor source = sources.apply(name, section);
-    return kind.equals("ip") && !values.isEmpty()
-        ? new Condition.InRanges(addresses(values))
-        : new Condition.Matches(source, values.stream().map(it -> pattern(it, source)).toList());
+    Extractor source = parse(name, it -> sources.apply(it, section), FORM);
+    if (kind.equals("ip") && !values.isEmpty()) {
+      return new Condition.InRanges(addresses(values));
+    }
+    Stream<String> meant =
+        kind.equals("method") ? values.stream().flatMap(this::methods) : values.stream();
+    return new Condition.Matches(source, meant.map(it -> pattern(it, source)).toList());
+  }
+
+  /// As under `methods`, a name is checked, and GET includes HEAD.
+  private Stream<String> methods(String written) {
+    Set<String> methods =
+        written.contains("*")
+            ? Set.of()
+            : parse(written, RuleSyntax::methods, "write methods such as GET, POST");
+    return methods.isEmpty() ? Stream.of(written.contains("*") ? written : "*") : methods.stream();
   }
 
   private static String value(List<String> words) {
@@ -104,16 +155,19 @@ final class ConditionSyntax {
       throw new IllegalArgumentException(
           "put quotes round a whole value, and commas between values");
     }
-    return String.join(" ", words);
+    String value = String.join(" ", words);
+    if (REGEX.matcher(VARIABLE.matcher(value).replaceAll("x")).find()) {
+      throw new IllegalArgumentException(
+          "a value is no regular expression; write * for any text and commas between values, or put quotes round it");
+    }
+    return value;
   }
 
   private AddressSet addresses(List<String> values) {
-    List<String> items = values.stream().flatMap(it -> Words.list(expand(it)).stream()).toList();
-    return values.stream().anyMatch(it -> it.contains("${"))
-        ? hidingTheValue(
-            () -> AddressSet.parse(items),
-            "write only addresses and ranges after ip is, in the variable too")
-        : AddressSet.parse(items);
+    return parse(
+        String.join(",", values),
+        it -> AddressSet.parse(Words.list(it)),
+        "write only addresses and ranges after ip is");
   }
 
   private Condition.Value pattern(String written, Extractor source) {
@@ -121,24 +175,41 @@ final class ConditionSyntax {
     if (value.isBlank()) {
       throw new IllegalArgumentException("a value is empty; give it one, or leave it out");
     }
-    if (source.equals(Extractor.PATH) && !value.matches("(?s)[/*].*+")) {
-      throw new IllegalArgumentException("a path begins with /, as in path is /api/*");
+    if (source.equals(Extractor.PATH) && !value.matches("/|[/*][^?{}]*+(?<!/)")) {
+      throw new IllegalArgumentException(
+          "a path begins with /, and has no query, {variable} or / at its end; write it as in path is /api/*");
+    }
+    if (source.equals(Extractor.HOST) && !value.matches("[^/\\s]++")) {
+      throw new IllegalArgumentException("write only the name of a host, and commas between names");
     }
     String canonical = source.canonical(value);
-    return written.contains("${")
-        ? new Condition.Secret(canonical)
-        : new Condition.Wildcard(canonical);
+    String own = VARIABLE.matcher(written).replaceAll("");
+    if (written.contains("${") && !own.contains("*")) {
+      return new Condition.Secret(canonical);
+    }
+    if (stars(value) > stars(own)) {
+      throw new IllegalArgumentException("a variable that holds a star cannot stand in a pattern");
+    }
+    return new Condition.Wildcard(canonical);
+  }
+
+  private static long stars(String text) {
+    return text.chars().filter(c -> c == '*').count();
   }
 
   private String expand(String text) {
     return Values.expand(text, section.deployment);
   }
 
-  private static <T> T hidingTheValue(Supplier<T> parse, String advice) {
+  /// Fills in a text's variables, and parses it. With any, a fault has only the general `advice`.
+  private <T> T parse(String written, Function<String, T> parser, String advice) {
+    String text = expand(written);
     try {
-      return parse.get();
-    } catch (IllegalArgumentException _) {
-      throw new IllegalArgumentException(advice);
+      return parser.apply(text);
+    } catch (IllegalArgumentException e) {
+      throw written.contains("${")
+          ? new IllegalArgumentException("check the variable too; " + advice)
+          : e;
     }
   }
 

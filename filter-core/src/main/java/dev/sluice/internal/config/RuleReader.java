@@ -153,8 +153,9 @@ final class RuleReader {
           "limit",
           "a restart would renew a limit longer than a day; set store = file:<folder> or a Redis URL to keep the counts, or store = memory to accept that");
     }
-    // A client's own limits may be of any kind.
-    if (counting.plans().ownLimits() != null) {
+    // A client's own limits may be of any kind, and one line must be enough to shut or open a rule.
+    if (counting.plans().ownLimits() != null
+        || allowances.stream().allMatch(it -> it.isUnlimited() || it.refusesAll())) {
       return;
     }
     if (section.has(SLICES) && limits.stream().allMatch(limit -> limit.sliceNanos() == 0)) {

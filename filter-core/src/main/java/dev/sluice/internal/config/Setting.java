@@ -31,9 +31,12 @@ record Setting(String source, String name, String value, @Nullable Function<Requ
   }
 
   String shownAs(String name) {
-    boolean secret = SECRET.matcher(name.substring(name.lastIndexOf('.') + 1)).find();
+    String last = name.substring(name.lastIndexOf('.') + 1).strip();
+    boolean secret = SECRET.matcher(last).find();
+    String plain =
+        last.equalsIgnoreCase("unless") ? ConditionSyntax.withoutPasswords(value) : value;
     // A URL with no name before it is split at its colon, leaving the password in the value.
-    String text = secret ? "***" : StoreSettings.redact(value.strip().replaceAll("\\s++", " "));
+    String text = secret ? "***" : StoreSettings.redact(plain.strip().replaceAll("\\s++", " "));
     return Text.printable(name, SHOWN_LENGTH) + " = " + Text.printable(text, SHOWN_LENGTH);
   }
 }

@@ -85,6 +85,13 @@ final class SourceSyntax {
       throw new IllegalArgumentException(
           "write one name after " + kind + ", as in " + kind + ":name");
     }
+    if (rest.contains("=")) {
+      throw new IllegalArgumentException(
+          "a name has no =; in a condition, write "
+              + kind
+              + ":"
+              + rest.replaceFirst("=++", " is "));
+    }
     return rest;
   }
 

@@ -4,6 +4,7 @@ import dev.sluice.Decision;
 import dev.sluice.RateLimits;
 import dev.sluice.Usage;
 import dev.sluice.internal.algorithm.Durations;
+import dev.sluice.internal.net.Proxies;
 import dev.sluice.internal.rule.Allowance;
 import dev.sluice.internal.rule.AtOnce;
 import dev.sluice.internal.rule.Keys;
@@ -145,12 +146,26 @@ class AppLimits implements RateLimits {
       throw new IllegalArgumentException(
           "rule " + rule.name + " counts by " + parts + "; give every part of the key to ban");
     }
+    if (Stream.of(values).anyMatch(value -> isRange(value.strip(), rule))) {
+      throw new IllegalArgumentException(
+          "a ban is for one client; to block a range, add a rule with when = ip is <range> and limit = 0");
+    }
     // A rule's plans share each key's lockout, so any of them will do.
-    Policy policy = policiesOf(rule).stream().findFirst().orElse(rule.plans.plain().policy());
+    Policy policy = policiesOf(rule).iterator().next();
     long nanos = policy.checkBan(duration);
     List<Key> keys = rule.keysOf(values);
     keys.forEach(key -> rule.store.ban(policy, key, duration));
     log(rule, "banned " + shown(keys) + " for " + Durations.format(nanos));
+  }
+
+  /// Whether a text is an address range that holds more than one client.
+  private static boolean isRange(String text, ActiveRule rule) {
+    Proxies proxies = rule.rulebook.configuration.proxies;
+    int slash = text.indexOf('/');
+    return slash > 0
+        && proxies.keyOf(text) != null
+        && Integer.parseInt(text.substring(slash + 1))
+            < (text.contains(":") ? proxies.ipv6Prefix() : proxies.ipv4Prefix());
   }
 
   /// A policy for each set of counters that a key of the rule may have.
@@ -159,17 +174,27 @@ class AppLimits implements RateLimits {
     Stream.of(
             rule.plans.all().values().stream(),
             Stream.of(allowanceOf(rule)),
-            rule.rulebook.ownLimits.recentOf(rule.name))
+            rule.plans.ownLimits() == null
+                ? Stream.<Allowance>of()
+                : rule.rulebook.ownLimits.recentOf(rule.name))
         .flatMap(each -> each)
         .filter(Allowance::timed)
         .forEach(it ->
             byCounters.putIfAbsent(
                 it.timedLimits().stream().map(Limit::counter).toList(), it.policy()));
-    return byCounters.values();
+    // With no limit over time in sight, any will do to reach the key's lockout.
+    return byCounters.isEmpty()
+        ? List.of(rule.plans.reader().read("1/s").policy())
+        : byCounters.values();
   }
 
+  /// A value is shown as a user's name only if it cannot be another kind of key, such as a token.
   private static String shown(List<Key> keys) {
-    return keys.getLast().shown();
+    return keys.reversed().stream()
+        .filter(key -> !key.kind().equals(Key.USER) && !key.kind().equals(Key.GLOBAL))
+        .findFirst()
+        .orElse(keys.getFirst())
+        .shown();
   }
 
   private static void log(ActiveRule rule, String what) {

@@ -33,7 +33,7 @@ public final class Application {
   Application() {}
 
   /// The application of a deployment, which is made if it has none yet.
-  public static Application of(Deployment deployment) {
+  public static synchronized Application of(Deployment deployment) {
     if (deployment.attribute(ATTRIBUTE) instanceof Application known) {
       return known;
     }

@@ -74,6 +74,10 @@ public record Allowance(Policy policy, boolean timed, @Nullable AtOnce atOnce) {
     return !timed && atOnce == null;
   }
 
+  public boolean refusesAll() {
+    return atOnce != null && atOnce.count() == 0;
+  }
+
   /// The limits that a store counts.
   public List<Limit> timedLimits() {
     return timed ? policy.limits() : List.of();

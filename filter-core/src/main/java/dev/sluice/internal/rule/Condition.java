@@ -1,7 +1,6 @@
 package dev.sluice.internal.rule;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.internal.net.AddressSet;
 import java.security.MessageDigest;
@@ -74,14 +73,20 @@ public record Condition(List<Clause> clauses, boolean all) {
       Truth truth = null;
       for (String text : source.every(request)) {
         Truth next = test(text);
+        // The server, not the client, gives a request a second path.
+        if (next == Truth.YES && source.origin() == Extractor.Origin.ROUTE) {
+          return next;
+        }
         truth = truth == null || truth == next ? next : Truth.DOUBT;
       }
-      return requireNonNullElse(truth, Truth.NO);
+      return truth != null
+          ? truth
+          : source.readsForm() && request.isMultipart() ? Truth.DOUBT : Truth.NO;
     }
 
     private Truth test(String text) {
       if (values.isEmpty()) {
-        return text.isEmpty() ? Truth.NO : Truth.YES;
+        return text.isEmpty() ? Truth.DOUBT : Truth.YES;
       }
       boolean near = false;
       for (Value value : values) {

@@ -8,7 +8,8 @@ import java.util.function.UnaryOperator;
 final class Pairs {
   private Pairs() {}
 
-  /// Every value of a name, in order. It decodes no other name's value.
+  /// Every value of a name, in order; a bare name has an empty one. It decodes no other name's
+  /// value.
   static List<String> valuesOf(
       String name, String pairs, char separator, UnaryOperator<String> decode) {
     List<String> values = new ArrayList<>(1);
@@ -16,10 +17,11 @@ final class Pairs {
       to = pairs.indexOf(separator, from);
       to = to < 0 ? pairs.length() : to;
       int equals = pairs.indexOf('=', from, to);
+      equals = equals < 0 ? to : equals;
       // Decoding never lengthens a name.
       if (equals - from >= name.length()
           && decode.apply(pairs.substring(from, equals)).equals(name)) {
-        values.add(decode.apply(pairs.substring(equals + 1, to)));
+        values.add(decode.apply(pairs.substring(Math.min(equals + 1, to), to)));
       }
     }
     return values;

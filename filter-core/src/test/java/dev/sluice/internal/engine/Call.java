@@ -27,6 +27,7 @@ final class Call implements ServerRequest {
   String method = "GET";
   String peer = "203.0.113.7";
   String query;
+  String otherPath;
   String user;
   String form;
   Set<String> roles = Set.of();
@@ -120,6 +121,11 @@ final class Call implements ServerRequest {
   @Override
   public String path() {
     return path;
+  }
+
+  @Override
+  public String otherPath() {
+    return otherPath;
   }
 
   @Override

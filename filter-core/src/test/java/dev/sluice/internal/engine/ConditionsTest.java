@@ -9,6 +9,7 @@ import dev.sluice.Request;
 import dev.sluice.internal.config.Configurations;
 import dev.sluice.spi.Outcome;
 import dev.sluice.spi.Stage;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -59,6 +60,15 @@ class ConditionsTest extends EngineFixture {
           ip is 203.0.113.0/24                  => X-Forwarded-For: 192.0.2.1      => doubt
           ip is 192.0.2.1                       => X-Forwarded-For: 192.0.2.1      => no
           basic-user is ADMIN                   => Authorization: basic QWRtaW46eA => yes
+          basic-user is a, b                    => Authorization: Basic Yzo & Authorization: Basic YTo => doubt
+          query:export                          => ?: export                       => doubt
+          query:export                          => ?: a=1&export=                  => doubt
+          query:export                          => ?: exports&a=export             => no
+          form:action is login                  => Content-Type: multipart/form-data => doubt
+          host is *.${unset:example}            => Host: shop.example              => yes
+          query:${unset:debug} is 1             => ?: debug=1                      => yes
+          method is POST GET                    => ~~                              => yes
+          header:UA is "a|b"                    => UA: a|b                         => yes
           """)
   void aConditionHoldsOrNotOrIsInDoubt(String condition, String headers, String truth) {
     start("rule.when.limit = 0", "rule.when.path = /x", "rule.when.when = " + condition);
@@ -172,5 +182,96 @@ class ConditionsTest extends EngineFixture {
     call("/x");
     engine.limits().charge("r", "k");
     assertThat(heard).containsExactly("2/h /x", "2/h none");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
+          query:debug=1                  => debug is
+          attribute:plan=pro             => plan is
+          header:UA is GPTBot|Bytespider => no regular expression
+          header:UA is .*bot.*           => no regular expression
+          header:UA is ^curl             => no regular expression
+          host is https://shop.example   => only the name
+          host is a.example b.example    => only the name
+          path is /admin/                => a path begins with /
+          path is /users/{id}            => a path begins with /
+          path is /search?q=*            => a path begins with /
+          method is GTE                  => did you mean GET
+          header:A is *${unset:a*b}      => a star
+          """)
+  void aConditionThatCouldNeverHoldIsAFault(String condition, String advice) {
+    assertThatThrownBy(() -> Configurations.ofFile("limit = 0\nwhen = " + condition))
+        .hasMessageContaining(advice);
+  }
+
+  @Test
+  void aFormCannotBeReadOnceTheResponseHasEnded() {
+    assertThatThrownBy(
+            () -> Configurations.ofFile("limit = 1/s\nrefund = 3xx\nrefund-unless = form:a"))
+        .hasMessageContaining("the form is gone");
+  }
+
+  @Test
+  void getIncludesHead() {
+    start("limit = 0", "when = method is GET");
+    Call head = new Call("/x");
+    head.method = "HEAD";
+    assertThat(statuses(head, new Call("/x").posting(""))).containsExactly(429, 200);
+  }
+
+  @Test
+  void eitherOfARequestsPathsEarnsAnUnless() {
+    start("limit = 0", "unless = path is /");
+    Call home = new Call("/index.html");
+    home.otherPath = "/";
+    assertThat(statuses(home, new Call("/index.html"))).containsExactly(200, 429);
+  }
+
+  @Test
+  void whatAClientMustSendToBeFreedIsNeverShown() throws Exception {
+    start("limit = 0", "unless = header:X-Internal is hunter2, \"x or hunter3\" or ip is private");
+    assertThat(bean().getConfiguration())
+        .contains("unless = header:X-Internal is *** or ip is private")
+        .doesNotContain("hunter");
+  }
+
+  @Test
+  void aBanOrResetLogsNoKeyThatMayBeASecret() {
+    start("rule.r.limit = 9/min", "rule.r.lockout = 1m", "rule.r.key = header:X-Key | user");
+    engine.limits().ban("r", Duration.ofHours(1), "hunter2");
+    engine.limits().reset("r", "hunter2");
+    assertThat(logged("rule r: banned #")).hasSize(1);
+    assertThat(logged("hunter2")).isEmpty();
+  }
+
+  @Test
+  void aBanOfMoreThanOneClientIsRefused() throws Exception {
+    start("rule.r.limit = 9/min", "rule.r.lockout = 1m");
+    assertThatThrownBy(() -> bean().ban("r", "203.0.113.0/24", "2h"))
+        .hasMessageContaining("when = ip is");
+    bean().ban("r", "2001:db8::/64", "2h");
+    bean().ban("r", "203.0.113.7/32", "2h");
+    assertThat(statuses(new Call("/x").from("2001:db8::5"), new Call("/x")))
+        .containsExactly(429, 429);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 429", "unlimited, 200"})
+  void aRuleCanBeShutOrOpenedByItsLimitAlone(String limit, int status) {
+    start("limit = " + limit, "lockout = 1m", "refund = 5xx", "slices = 10");
+    assertThat(call("/x").status()).isEqualTo(status);
+  }
+
+  @Test
+  void aBanHoldsForAClientWhoseOwnLimitsAreNotYetKnown() {
+    start("limit = 0", "limit-from = attribute:limits", "lockout = 1m");
+    engine.limits().ban("filter", Duration.ofHours(2), "192.0.2.1");
+    assertThat(engine.limits().reset("filter", "192.0.2.1")).isTrue();
+    engine.limits().ban("filter", Duration.ofHours(2), "203.0.113.7");
+    assertThat(new Call("/x").having("limits", "9/min").through(engine).received)
+        .containsEntry("Retry-After", "7200");
   }
 }
