@@ -3,21 +3,38 @@ package dev.sluice.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.Algorithm;
 import dev.sluice.ConfigurationException;
+import dev.sluice.OnStoreFailure;
+import dev.sluice.RateLimitConfig;
 import dev.sluice.internal.algorithm.LimitSyntax;
 import dev.sluice.internal.algorithm.Rate;
+import dev.sluice.internal.config.Configuration;
 import dev.sluice.internal.config.Configurations;
+import dev.sluice.internal.config.Sources;
+import dev.sluice.internal.monitor.Log;
 import dev.sluice.internal.net.Address;
 import dev.sluice.internal.net.AddressSet;
 import dev.sluice.internal.net.Proxies;
+import dev.sluice.internal.rule.Allowance;
+import dev.sluice.internal.rule.ClientRequest;
 import dev.sluice.internal.rule.PathPattern;
 import dev.sluice.internal.rule.Paths;
 import dev.sluice.internal.store.StoreFiles;
+import dev.sluice.spi.Deployment;
+import dev.sluice.spi.Limit;
+import dev.sluice.spi.ServerRequest;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What must hold of each parser for any text: it answers or refuses in the stated way. Jazzer
@@ -25,7 +42,7 @@ import java.util.function.Supplier;
  */
 public final class Parsers {
   static final List<String> TARGETS =
-      List.of("limits", "settings", "addresses", "forwarded", "paths", "counts");
+      List.of("limits", "conditions", "settings", "addresses", "forwarded", "paths", "counts");
 
   private static final Proxies FORWARDED =
       new Proxies(AddressSet.parse(List.of("10.0.0.0/8")), "Forwarded", 32, 64);
@@ -40,6 +57,7 @@ public final class Parsers {
     String text = new String(data, UTF_8);
     switch (target) {
       case "limits" -> limits(text);
+      case "conditions" -> conditions(text);
       case "settings" -> settings(data);
       case "addresses" -> addresses(text);
       case "forwarded" -> forwarded(text);
@@ -53,6 +71,89 @@ public final class Parsers {
     for (Rate limit :
         Objects.requireNonNullElse(orRefused(() -> LimitSyntax.parse(text)), List.<Rate>of())) {
       assertThat(LimitSyntax.parse(limit.toString())).containsExactly(limit);
+    }
+    Algorithm algorithm =
+        Arrays.asList(null, Algorithm.TOKEN_BUCKET, Algorithm.LEAKY_BUCKET).get(text.length() % 3);
+    Allowance.Reader reader =
+        new Allowance.Reader("r", algorithm, 100, ZoneOffset.UTC, 0, false, OnStoreFailure.LOCAL);
+    Allowance read = orRefused(() -> reader.read(text));
+    if (read != null) {
+      String written =
+          Stream.concat(read.timedLimits().stream(), Stream.ofNullable(read.atOnce()))
+              .map(Limit::text)
+              .collect(Collectors.joining(", "));
+      assertThat(reader.read(read.isUnlimited() ? "unlimited" : written))
+          .hasToString(read.toString());
+    }
+  }
+
+  /** A condition is a fault or has an answer, and its variable's value is never shown. */
+  private static void conditions(String text) {
+    String shown;
+    try {
+      Configuration read =
+          new Sources(
+                  new WithSecret(Map.of("limit", "0", "unless", text)),
+                  RateLimitConfig.builder().build())
+              .read(new byte[0]);
+      shown = read.toString();
+      ClientRequest request =
+          new ClientRequest(new Everywhere(text), read.proxies, new Log("fuzz", () -> -1));
+      assertThat(read.rules.get("fuzz").scope().unless().test(request, "fuzz")).isNotNull();
+    } catch (ConfigurationException e) {
+      shown = e.getMessage();
+    }
+    // The fuzzer may come upon the secret itself.
+    if (!text.toLowerCase(Locale.ROOT).contains("hunter")) {
+      assertThat(shown).doesNotContainIgnoringCase("hunter2");
+    }
+  }
+
+  private record WithSecret(Map<String, String> settings) implements Deployment {
+    @Override
+    public String name() {
+      return "fuzz";
+    }
+
+    @Override
+    public String variable(String name) {
+      return name.equals("unset") ? null : "hunter2, *";
+    }
+  }
+
+  /** A request with one text in every place that a client can fill. */
+  private record Everywhere(String path) implements ServerRequest {
+    @Override
+    public String method() {
+      return "GET";
+    }
+
+    @Override
+    public String rawQuery() {
+      return path;
+    }
+
+    @Override
+    public List<String> headerLines(String name) {
+      return List.of(path);
+    }
+
+    @Override
+    public String peer() {
+      return "10.0.0.1";
+    }
+
+    @Override
+    public Object attribute(String name) {
+      return path;
+    }
+
+    @Override
+    public void setAttribute(String name, Object value) {}
+
+    @Override
+    public Object original() {
+      return this;
     }
   }
 

@@ -71,7 +71,9 @@ class ParsersTest {
   void aMegabyteOfOneThingIsReadOrRefused(String unit) throws IOException {
     String text = unit.repeat(1_000_000 / unit.length());
     for (String target : Parsers.TARGETS) {
-      Parsers.check(target, text.getBytes(UTF_8));
+      if (!target.equals("conditions")) {
+        Parsers.check(target, text.getBytes(UTF_8));
+      }
     }
     for (String name : List.of("limit", "path", "key", "cors-origins", "store")) {
       Parsers.check("settings", (name + " = x" + text + "x").getBytes(UTF_8));
@@ -80,5 +82,12 @@ class ParsersTest {
         new Proxies(AddressSet.parse(List.of("10.0.0.0/8")), "X-Forwarded-For", 32, 64);
     assertThat(proxies.clientOf("10.0.0.1", name -> List.of(text + "10.0.0.1")).address())
         .hasToString("10.0.0.1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"${", "„ ", "‘ ", "10.0.0.1,"})
+  @Timeout(value = 1, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aHugeConditionIsReadOrRefused(String unit) throws IOException {
+    Parsers.check("conditions", ("ip is " + unit.repeat(500_000 / unit.length())).getBytes(UTF_8));
   }
 }
