@@ -13,7 +13,10 @@ class LinksTest {
   @ParameterizedTest
   @MethodSource("dev.sluice.examples.manual.Page#all")
   void everyLinkLeadsToAFileAndItsHeading(Page page) {
-    assertThat(page.links()).as("broken links in " + page).filteredOn(it -> isBroken(page, it)).isEmpty();
+    assertThat(page.links())
+        .as("broken links in " + page)
+        .filteredOn(it -> isBroken(page, it))
+        .isEmpty();
   }
 
   @Test
