@@ -11,7 +11,11 @@ final class Exact {
   static long mulAddDiv(long a, long b, long c, long divisor) {
     long low = a * b + c;
     long high = Math.multiplyHigh(a, b) + (Long.compareUnsigned(low, c) < 0 ? 1 : 0);
-    return high == 0 && low >= 0 ? low / divisor : divide(high, low, divisor);
+    if (high != 0 || low < 0) {
+      return divide(high, low, divisor);
+    }
+    // Dividing is the slowest step of a decision, and a busy key has seldom drained a whole unit.
+    return low < divisor ? 0 : low / divisor;
   }
 
   /** Long division, bringing down as many bits at a time as the remainder has room for. */

@@ -61,12 +61,8 @@ public final class Ring {
 
   /** Like {@link #push}, but joins the newest slice if that covers the time. */
   static int[] add(int @Nullable [] ring, long time, long hits, long sliceNanos, int most) {
-    boolean joins = ring != null && inOneSlice(newest(ring), time, sliceNanos);
-    return push(ring, time, ring != null && joins ? hits + pop(ring) : hits, most);
-  }
-
-  static boolean inOneSlice(long earlier, long later, long sliceNanos) {
-    return later - earlier <= later % sliceNanos;
+    long joined = ring != null && newest(ring) >= time - time % sliceNanos ? pop(ring) : 0;
+    return push(ring, time, joined + hits, most);
   }
 
   /** The time of the newest slice. */

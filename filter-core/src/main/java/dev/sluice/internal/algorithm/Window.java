@@ -23,6 +23,9 @@ final class Window extends Meter {
   private final long sliceNanos;
   private final int mostSlices;
 
+  // Dividing is the slowest step of a decision, and nearly every call asks about the same slice.
+  private volatile long knownSliceStart;
+
   Window(String name, Rate rate, int slices) {
     super(name + ":" + rate.periodNanos(), rate, rate.count());
     this.count = rate.count();
@@ -144,7 +147,7 @@ final class Window extends Meter {
     } else if (used == 0) {
       state.setRing(null);
       state.set(now + periodNanos, now, cost, cost);
-    } else if (Ring.inOneSlice(latest, now, sliceNanos)) {
+    } else if (latest >= sliceStart(now)) {
       state.set(now + periodNanos, hits == used ? now : state.time(), used + cost, hits + cost);
     } else {
       state.setRing(Ring.push(state.ring(), latest, hits, mostSlices));
@@ -160,6 +163,18 @@ final class Window extends Meter {
       ring = Ring.add(ring, now, fits, sliceNanos, mostSlices);
     }
     close(state, ring, used + cost, owed - fits);
+  }
+
+  private long sliceStart(long now) {
+    if (sliceNanos == 1) {
+      return now;
+    }
+    long start = knownSliceStart;
+    if (now < start || now - start >= sliceNanos) {
+      start = now - now % sliceNanos;
+      knownSliceStart = start;
+    }
+    return start;
   }
 
   private static long debt(State state) {
