@@ -16,6 +16,7 @@ import dev.sluice.spi.Charge;
 import dev.sluice.spi.Key;
 import dev.sluice.spi.Store;
 import dev.sluice.spi.StoreException;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -36,6 +37,11 @@ final class ActiveRule {
   final Refusals refusals;
   final boolean needsApplication;
   final boolean hasRefunds;
+
+  /// Whether the store must know of charges that may yet be refunded. That costs a second call for
+  /// each, which is not worth it where only errors are refunded and no lockout is at stake.
+  final boolean expectsRefunds;
+
   final boolean showsXRateLimit;
   final boolean showsIetf;
 
@@ -54,7 +60,10 @@ final class ActiveRule {
     this.tally = monitor.tally(name);
     this.refusals = rulebook.refusalsIn(rule.refusal());
     this.needsApplication = rule.needsApplication();
-    this.hasRefunds = !rule.counting().settlement().refunded().isEmpty();
+    BitSet refunded = rule.counting().settlement().refunded();
+    this.hasRefunds = !refunded.isEmpty();
+    this.expectsRefunds =
+        hasRefunds && (plans.reader().lockoutNanos() > 0 || refunded.nextSetBit(0) < 400);
     this.showsXRateLimit = rule.headers().contains(HeaderStyle.X_RATELIMIT);
     this.showsIetf = rule.headers().contains(HeaderStyle.IETF_10);
     this.onStoreFailure = failure -> monitor.storeFailed(rule.name(), failure);

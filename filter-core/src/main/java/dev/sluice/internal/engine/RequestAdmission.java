@@ -153,7 +153,7 @@ final class RequestAdmission implements Admission {
       }
       boolean asFile = rule.excludesAsFile(request);
       RuleCharge each = asFile && file().isTrusted() ? null : rule.chargeFor(request);
-      if (each != null && (rule.hasRefunds || asFile)) {
+      if (each != null && (rule.expectsRefunds || asFile)) {
         each.charge.settleLater();
       }
       return each;
@@ -202,7 +202,7 @@ final class RequestAdmission implements Admission {
   /// it only through [#ifOpen].
   boolean putForApplication(RuleCharge each, Key client) {
     // Under a lockout the application may yet refund it by hand, as after a good login.
-    if (each.rule.hasRefunds || each.charge.policy().lockoutNanos() > 0) {
+    if (each.rule.expectsRefunds || each.charge.policy().lockoutNanos() > 0) {
       each.charge.settleLater();
     }
     return put(List.of(each), requireNonNull(each.request), () -> client) != null;

@@ -95,7 +95,9 @@ final class RuleCharge {
   boolean awaitsOutcome() {
     return !places.isEmpty()
         || (charge.taken()
-            && (charge.settledLater() || rule.rule.counting().settlement().finalCost() != null));
+            && (charge.settledLater()
+                || rule.hasRefunds
+                || rule.rule.counting().settlement().finalCost() != null));
   }
 
   /// Whether the way that the request ended gives its cost back.
