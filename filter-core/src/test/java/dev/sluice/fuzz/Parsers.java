@@ -97,8 +97,8 @@ public final class Parsers {
                   RateLimitConfig.builder().build())
               .read(new byte[0]);
       shown = read.toString();
-      ClientRequest request =
-          new ClientRequest(new Everywhere(text), read.proxies, new Log("fuzz", () -> -1));
+      Log quiet = new Log(System.getLogger("fuzz"), "fuzz", () -> -1);
+      ClientRequest request = new ClientRequest(new Everywhere(text), read.proxies, quiet);
       assertThat(read.rules.get("fuzz").scope().unless().test(request, "fuzz")).isNotNull();
     } catch (ConfigurationException e) {
       shown = e.getMessage();
