@@ -37,6 +37,24 @@ public interface Deployment {
     return false;
   }
 
+  /// Whether the adapter stands ahead of the container's own FORM login. It must then show each
+  /// attempt under the path [ServerRequest#FORM_LOGIN].
+  default boolean seesContainerLogins() {
+    return false;
+  }
+
+  /// The application's own Redis, which `store = redis` means. Each call returns the same.
+  ///
+  /// @throws IllegalArgumentException with what to write instead
+  default StoreProvider redis() {
+    throw new IllegalArgumentException("write a URL, as in store = redis://localhost:6379");
+  }
+
+  /// The default of `store.namespace`.
+  default @Nullable String namespace() {
+    return null;
+  }
+
   /// The application's class loader.
   default ClassLoader classLoader() {
     return Objects.requireNonNullElse(

@@ -22,7 +22,12 @@ public interface Engine extends AutoCloseable {
     return Application.of(deployment).limits();
   }
 
-  /// The same for this engine's application.
+  /// Adds the rules of a server's engines to the [#limits(Deployment)] of an application in it.
+  static void nest(Deployment application, Deployment server) {
+    Application.of(application).nestIn(Application.of(server));
+  }
+
+  /// The rules of this engine's application.
   RateLimits limits();
 
   /// Returns a new admission, or the one that the request already carries. Each call must be

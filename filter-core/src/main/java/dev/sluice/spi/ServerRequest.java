@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /// A server's request, as an adapter shows it to Sluice. Sluice asks only for what its rules need.
 public interface ServerRequest {
+  /// The path of a servlet container's own FORM login.
+  String FORM_LOGIN = "/j_security_check";
+
   /// Decodes a raw path once, and drops its `;parameters` and its doubled and trailing slashes.
   static String decodePath(String raw) {
     return Paths.fromRaw(raw);
@@ -26,6 +29,12 @@ public interface ServerRequest {
   /// below a Jakarta REST application's base.
   default @Nullable String otherPath() {
     return null;
+  }
+
+  /// All such paths, for an adapter that has more than one.
+  default List<String> otherPaths() {
+    String other = otherPath();
+    return other == null ? List.of() : List.of(other);
   }
 
   /// A variable in the path of the request's handler.

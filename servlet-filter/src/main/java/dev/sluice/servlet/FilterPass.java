@@ -2,6 +2,7 @@ package dev.sluice.servlet;
 
 import dev.sluice.Refusal;
 import dev.sluice.spi.Admission;
+import dev.sluice.spi.AnnotationReader.Rules;
 import dev.sluice.spi.Engine;
 import dev.sluice.spi.Outcome;
 import dev.sluice.spi.Stage;
@@ -19,11 +20,14 @@ import java.io.IOException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/// One filter's pass over a request.
-final class FilterPass {
+/// One filter's pass over a request: it admits and checks it, waits or refuses, and finishes it
+/// when the response has ended. It is for adapters that sit on servlets, such as the Spring Boot
+/// starter and the Tomcat Valve. Applications use [RateLimitFilter].
+public final class FilterPass {
   private FilterPass() {}
 
-  static void run(
+  /// Checks a stage's rules, and calls the chain unless the request is refused.
+  public static void run(
       Engine engine,
       Stage stage,
       ServletRequest request,
@@ -35,7 +39,25 @@ final class FilterPass {
       chain.doFilter(request, response);
       return;
     }
-    ServletRequestView view = new ServletRequestView(httpRequest, httpResponse);
+    run(
+        engine,
+        stage,
+        Rules.NONE,
+        new ServletRequestView(httpRequest, httpResponse),
+        httpResponse,
+        chain);
+  }
+
+  /// The same, with an adapter's own view of the request, and what annotations say of its handler.
+  public static void run(
+      Engine engine,
+      Stage stage,
+      Rules rules,
+      ServletRequestView view,
+      HttpServletResponse response,
+      FilterChain chain)
+      throws IOException, ServletException {
+    HttpServletRequest request = view.original();
     // An include cannot be refused, and an error page belongs to the request that was decided.
     DispatcherType dispatch = request.getDispatcherType();
     if (dispatch == DispatcherType.INCLUDE
@@ -43,15 +65,17 @@ final class FilterPass {
       chain.doFilter(request, response);
       return;
     }
-    ServletResponseView reply = new ServletResponseView(httpResponse);
+    ServletResponseView reply = new ServletResponseView(response);
     Admission admission = engine.admit(view, reply);
     try {
       Refusal refusal =
-          switch (admission.check(stage)) {
-            case Verdict.Proceed _ -> null;
-            case Verdict.Wait wait -> wait.await() ? null : wait.refusal();
-            case Verdict.Refuse refuse -> refuse.refusal();
-          };
+          rules.lifted()
+              ? null
+              : switch (admission.check(stage, rules.declared())) {
+                case Verdict.Proceed _ -> null;
+                case Verdict.Wait wait -> wait.await() ? null : wait.refusal();
+                case Verdict.Refuse refuse -> refuse.refusal();
+              };
       if (refusal == null) {
         chain.doFilter(view.passOn(), response);
       } else {
@@ -62,13 +86,13 @@ final class FilterPass {
       admission.finish(
           Outcome.isClientFault(e, committed)
               ? Outcome.CLIENT_LEFT
-              : new Outcome(committed ? httpResponse.getStatus() : 500));
+              : new Outcome(committed ? response.getStatus() : 500));
       throw e;
     }
     if (request.isAsyncStarted()) {
-      request.getAsyncContext().addListener(new AsyncEnd(admission, httpResponse));
+      request.getAsyncContext().addListener(new AsyncEnd(admission, response));
     } else {
-      admission.finish(new Outcome(httpResponse.getStatus()));
+      admission.finish(new Outcome(response.getStatus()));
     }
   }
 

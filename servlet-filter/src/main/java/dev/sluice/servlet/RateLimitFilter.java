@@ -88,7 +88,9 @@ public class RateLimitFilter implements Filter {
   private static void checkMapped(FilterConfig filter) throws ServletException {
     String name = filter.getFilterName();
     FilterRegistration registration = filter.getServletContext().getFilterRegistration(name);
+    // MockMvc registers each filter with no mapping, and routes to it by itself.
     if (registration != null
+        && !registration.getClass().getName().startsWith("org.springframework.mock.")
         && Stream.of(registration.getUrlPatternMappings(), registration.getServletNameMappings())
             .allMatch(mappings -> mappings == null || mappings.isEmpty())) {
       throw new ServletException(

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * {@link RateLimitFilter}. The container calls it; applications do not.
  */
 public final class RateLimitInitializer implements ServletContainerInitializer {
+  /** An adapter that reads that file itself sets this attribute of the context, to any value. */
+  public static final String FILE_IS_READ = "dev.sluice.servlet.file-is-read";
+
   private static final String FILE = "/WEB-INF/sluice.properties";
 
   /** Called by the container. */
@@ -35,7 +38,7 @@ public final class RateLimitInitializer implements ServletContainerInitializer {
             .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
         placeJettysUpgradeFilter(context);
       }
-    } else if (hasFile(context)) {
+    } else if (context.getAttribute(FILE_IS_READ) == null && hasFile(context)) {
       AtomicReference<@Nullable Engine> engine = new AtomicReference<>();
       add(context, "sluice", new AutomaticFilter(Stage.BEFORE_AUTH, engine))
           .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");

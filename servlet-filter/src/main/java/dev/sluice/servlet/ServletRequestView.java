@@ -18,8 +18,9 @@ import java.util.Enumeration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// A servlet request, in Sluice's terms.
-final class ServletRequestView implements ServerRequest {
+/// A servlet request, in Sluice's terms. An adapter that sits on servlets overrides what its
+/// framework knows better, and gives the view to [FilterPass].
+public class ServletRequestView implements ServerRequest {
   private static final String FORM = "dev.sluice.servlet.form";
 
   private HttpServletRequest request;
@@ -31,7 +32,7 @@ final class ServletRequestView implements ServerRequest {
   }
 
   /// A filter's view, which may read the request's form.
-  ServletRequestView(HttpServletRequest request, HttpServletResponse response) {
+  public ServletRequestView(HttpServletRequest request, HttpServletResponse response) {
     this.request = request;
     this.response = response;
   }
@@ -165,7 +166,7 @@ final class ServletRequestView implements ServerRequest {
   }
 
   @Override
-  public Object original() {
+  public final HttpServletRequest original() {
     return request;
   }
 }

@@ -115,9 +115,11 @@ public final class Configuration {
 
   private StoreSettings readStore(RateLimitConfig code) {
     Setting written = general.written().get("store");
+    String namespace = general.deployment.namespace();
     if (written != null
         && StoreSettings.isShared(written.value())
-        && !general.has(Settings.NAMESPACE)) {
+        && !general.has(Settings.NAMESPACE)
+        && namespace == null) {
       general.fault(
           "store",
           "add store.namespace = <a name for this application>; nodes with one namespace share their counts");
@@ -125,10 +127,13 @@ public final class Configuration {
     StoreSettings settings =
         new StoreSettings(
             general.get(Settings.STORE),
-            general.find(Settings.NAMESPACE).orElse(""),
+            general.find(Settings.NAMESPACE).orElse(namespace == null ? "" : namespace),
             Duration.ofNanos(general.get(Settings.STORE_TIMEOUT)),
             general.find(Settings.MAX_MEMORY).orElseGet(MemoryStore::defaultBytes),
             code.clock());
+    if (settings.url().equals(GeneralSyntax.APPLICATIONS_REDIS)) {
+      return settings.in(general.deployment.redis());
+    }
     StoreProvider given = code.store();
     return given != null && settings.url().equals(GeneralSyntax.STORE_IN_CODE)
         ? settings.in(given)

@@ -24,6 +24,8 @@ final class GeneralSyntax {
   /// Stands for a store that code gave as an object.
   static final String STORE_IN_CODE = "(given in code)";
 
+  static final String APPLICATIONS_REDIS = "redis";
+
   private GeneralSyntax() {}
 
   static AddressSet addresses(String text) {
@@ -35,6 +37,10 @@ final class GeneralSyntax {
   }
 
   static String storeUrl(String text, Section section) {
+    if (text.equalsIgnoreCase(APPLICATIONS_REDIS)) {
+      var _ = section.deployment.redis();
+      return APPLICATIONS_REDIS;
+    }
     if (text.equalsIgnoreCase(StoreSettings.MEMORY)) {
       return StoreSettings.MEMORY;
     }

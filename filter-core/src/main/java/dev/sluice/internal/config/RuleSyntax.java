@@ -7,6 +7,7 @@ import dev.sluice.internal.rule.Extractor;
 import dev.sluice.internal.rule.Keys;
 import dev.sluice.internal.rule.PathPattern;
 import dev.sluice.spi.Charge;
+import dev.sluice.spi.ServerRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -26,16 +27,27 @@ final class RuleSyntax {
 
   private RuleSyntax() {}
 
-  static List<PathPattern> patterns(String text) {
-    return Words.listOrNone(text).stream().map(PathPattern::parse).toList();
+  static List<PathPattern> patterns(String text, Section section) {
+    return Words.listOrNone(text).stream().map(item -> pattern(item, section)).toList();
   }
 
-  static List<PathPattern> paths(String text) {
+  /// A container takes a login at any path with that ending, so a pattern for one is for them all.
+  private static PathPattern pattern(String text, Section section) {
+    if (!text.contains("j_security_check")) {
+      return PathPattern.parse(text);
+    } else if (section.deployment.seesContainerLogins()) {
+      return PathPattern.parse(ServerRequest.FORM_LOGIN);
+    }
+    throw new IllegalArgumentException(
+        "the container answers j_security_check before any filter; on Tomcat, limit it with sluice-tomcat-valve");
+  }
+
+  static List<PathPattern> paths(String text, Section section) {
     if (Words.list(text).isEmpty()) {
       throw new IllegalArgumentException(
           "write patterns such as /api/*, or none for a rule that only annotations and code use");
     }
-    return text.equalsIgnoreCase("all") ? List.of(PathPattern.ALL) : patterns(text);
+    return text.equalsIgnoreCase("all") ? List.of(PathPattern.ALL) : patterns(text, section);
   }
 
   static Set<String> methods(String text) {

@@ -20,6 +20,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The adapters of one web application. Those that read the same settings share an engine, and
@@ -29,6 +31,7 @@ public final class Application {
 
   private final List<SharedEngine> engines = new CopyOnWriteArrayList<>();
   private final List<Adapter> adapters = new ArrayList<>();
+  private final Set<Application> hosts = new CopyOnWriteArraySet<>();
 
   Application() {}
 
@@ -42,8 +45,16 @@ public final class Application {
     return application;
   }
 
+  public void nestIn(Application host) {
+    hosts.add(host);
+  }
+
+  /// Its own rules, and then those of the servers that it runs in.
   public RateLimits limits() {
-    return new AppLimits(this::rulebooks);
+    return new AppLimits(() ->
+        Stream.concat(Stream.of(this), hosts.stream())
+            .flatMap(it -> it.rulebooks().stream())
+            .toList());
   }
 
   List<Rulebook> rulebooks() {

@@ -3,7 +3,6 @@ package dev.sluice.internal.rule;
 import dev.sluice.Request;
 import dev.sluice.spi.Key;
 import java.security.Principal;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,10 +40,7 @@ public final class Extractor {
   public static final Extractor METHOD =
       of("method", Origin.SERVER, ClientRequest::method).spelled(it -> it.toUpperCase(Locale.ROOT));
   public static final Extractor PATH =
-      of("path", Origin.ROUTE, ClientRequest::path)
-          .listing(r ->
-              Stream.concat(Stream.of(r.path()), Stream.ofNullable(r.server().otherPath()))
-                  .toList());
+      of("path", Origin.ROUTE, ClientRequest::path).listing(Extractor::pathsOf);
   public static final Extractor HOST =
       of("host", Origin.CLIENT, r -> r.server().host()).spelled(Extractor::hostName);
   public static final Extractor BASIC_USER =
@@ -179,14 +175,19 @@ public final class Extractor {
         "path:" + name,
         Origin.ROUTE,
         request -> {
-          for (String path : Arrays.asList(request.server().otherPath(), request.path())) {
-            List<Integer> found = path == null ? List.of() : positions.find(path);
-            if (path != null && !found.isEmpty()) {
+          for (String path : pathsOf(request)) {
+            List<Integer> found = positions.find(path);
+            if (!found.isEmpty()) {
               return Paths.segments(path).get(found.getFirst());
             }
           }
           return request.server().pathParameter(name);
         });
+  }
+
+  private static List<String> pathsOf(ClientRequest request) {
+    return Stream.concat(request.server().otherPaths().stream(), Stream.of(request.path()))
+        .toList();
   }
 
   Key.Kind kind() {

@@ -75,8 +75,12 @@ public final class PathIndex<T> {
     if (root.isLeaf() && root.exact.isEmpty() && extensions.isEmpty()) {
       return root.open;
     }
-    String inner = request.server().otherPath();
-    return inner == null ? find(request.path()) : join(find(inner), find(request.path()));
+    List<T> found = find(request.path());
+    List<String> others = request.server().otherPaths();
+    for (int i = others.size() - 1; i >= 0; i--) {
+      found = join(find(others.get(i)), found);
+    }
+    return found;
   }
 
   /** The matches, the most specific first: by segment, fixed before wild, and endings last. */

@@ -36,11 +36,6 @@ public record PathPattern(List<String> segments, boolean open, @Nullable String 
     if (EXTENSION.matcher(text).matches()) {
       return new PathPattern(List.of(), false, text.substring(1));
     }
-    if (text.contains("j_security_check")) {
-      throw fault(
-          text,
-          "the container answers j_security_check before any filter; limit it with the container's own lockout");
-    }
     if (text.matches("[A-Z]++\\s++/.*")) {
       throw fault(text, "write only the path here, and the method as in methods = POST");
     }
