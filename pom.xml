@@ -17,6 +17,8 @@
     <module>redis-store</module>
     <module>micrometer-metrics</module>
     <module>cli</module>
+    <module>spring-boot-starter</module>
+    <module>tomcat-valve</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>
@@ -31,6 +33,7 @@
     <resteasy.version>7.0.6.Final</resteasy.version>
     <jetty.version>12.1.15</jetty.version>
     <micrometer.version>1.18.0</micrometer.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
     <tomcat.version>11.0.29</tomcat.version>
     <google-java-format.version>2.0.0</google-java-format.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
@@ -61,6 +64,16 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-micrometer-metrics</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-tomcat-valve</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -17,7 +17,9 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <jersey3.version>3.1.12</jersey3.version>
-    <spring-boot.version>4.2.0</spring-boot.version>
+    <spring-boot3.version>3.5.16</spring-boot3.version>
+    <!-- What that Boot puts in place of a library's own version. -->
+    <spring-boot3.lettuce.version>6.6.0.RELEASE</spring-boot3.lettuce.version>
     <port>8080</port>
     <tomcat10.version>10.1.59</tomcat10.version>
     <!-- The tests mostly start servers, which the optimising compiler only slows down. And the JDK keeps the last
@@ -137,6 +139,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-spring-boot-starter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-tomcat-valve</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>${micrometer.version}</version>
@@ -219,6 +231,39 @@
                   <groupId>org.apache.tomcat.embed</groupId>
                   <artifactId>tomcat-embed-core</artifactId>
                   <version>${tomcat10.version}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+          <execution>
+            <id>spring-boot-3</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>FilterOnSpringBoot3IT</include>
+              </includes>
+              <classpathDependencyExcludes>
+                <exclude>org.springframework*:*</exclude>
+                <exclude>org.apache.tomcat*:*</exclude>
+                <exclude>jakarta.servlet:*</exclude>
+                <exclude>org.slf4j:*</exclude>
+                <exclude>io.lettuce:*</exclude>
+                <exclude>io.netty:*</exclude>
+                <exclude>io.projectreactor:*</exclude>
+                <exclude>dev.sluice:sluice-spring-boot-starter</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.springframework.boot</groupId>
+                  <artifactId>spring-boot-starter-web</artifactId>
+                  <version>${spring-boot3.version}</version>
+                </dependency>
+                <dependency>
+                  <groupId>io.lettuce</groupId>
+                  <artifactId>lettuce-core</artifactId>
+                  <version>${spring-boot3.lettuce.version}</version>
                 </dependency>
               </additionalClasspathDependencies>
             </configuration>
