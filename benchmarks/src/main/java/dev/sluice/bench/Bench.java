@@ -30,6 +30,7 @@ final class Bench {
           case "scale" -> Scale.measure(effort);
           case "file" -> FileCost.measure(effort, results);
           case "http" -> HttpLoad.measure(effort, results);
+          case "boot" -> BootLoad.measure(effort, results);
           default -> throw new IllegalArgumentException("no such suite: " + suite);
         };
     String report =

@@ -7,11 +7,20 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 
-/** A variant on a running server. It gives a figure only if it did the work that it stands for. */
-record Endpoint(Variant variant, URI uri) {
+/**
+ * A variant on a running server. It gives a figure only if it did the work that it stands for.
+ *
+ * @param headers the limit headers that it writes, first the one with the remaining allowance
+ */
+record Endpoint(Variant variant, URI uri, List<String> headers) {
   static Endpoint on(int port, Variant variant) throws IOException {
+    return on(
+        port, variant, List.of(LimitHeaders.REMAINING, LimitHeaders.LIMIT, LimitHeaders.RESET));
+  }
+
+  static Endpoint on(int port, Variant variant, List<String> headers) throws IOException {
     URI uri = URI.create("http://%s:%d%s/empty".formatted(Container.HOST, port, variant.path()));
-    Endpoint endpoint = new Endpoint(variant, uri);
+    Endpoint endpoint = new Endpoint(variant, uri, headers);
     // This uses up the one request that the refusing variant allows.
     endpoint.probe(200);
     return endpoint;
@@ -35,12 +44,12 @@ record Endpoint(Variant variant, URI uri) {
     answer.setReadTimeout(30_000);
     try {
       check(answer.getResponseCode() == status, "status " + answer.getResponseCode());
-      for (String name : List.of(LimitHeaders.LIMIT, LimitHeaders.REMAINING, LimitHeaders.RESET)) {
+      for (String name : headers) {
         boolean present = answer.getHeaderFieldLong(name, -1) >= 0;
         check(present == (variant != Variant.BARE), "headers " + answer.getHeaderFields());
       }
       check(status == 200 || answer.getHeaderField("Retry-After") != null, "no Retry-After");
-      return answer.getHeaderFieldLong(LimitHeaders.REMAINING, 0);
+      return answer.getHeaderFieldLong(headers.getFirst(), 0);
     } finally {
       answer.disconnect();
     }

@@ -32,7 +32,12 @@ final class HttpLoad {
     for (Container container : Container.values()) {
       Path log = results.resolve("http-" + container + ".log");
       System.err.printf("http: %s, logged in %s%n", container.label, log);
-      Process server = start(container, results.resolve("tomcat"), log);
+      Process server =
+          start(
+              log,
+              Container.class.getName(),
+              container.name(),
+              results.resolve("tomcat").toString());
       try {
         String port = server.inputReader(UTF_8).readLine();
         if (port == null) {
@@ -53,17 +58,17 @@ final class HttpLoad {
   }
 
   /** Starts a JVM with this one's heap settings. */
-  private static Process start(Container container, Path scratch, Path log) throws IOException {
+  static Process start(Path log, String... mainAndArguments) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
-    command.addAll(List.of(Container.class.getName(), container.name(), scratch.toString()));
+    command.addAll(List.of(mainAndArguments));
     return new ProcessBuilder(command).redirectError(log.toFile()).start();
   }
 
   /** Requests a second by endpoint and round. Each round starts one endpoint further on. */
-  private static double[][] rounds(List<Endpoint> endpoints, int rounds)
+  static double[][] rounds(List<Endpoint> endpoints, int rounds)
       throws IOException, InterruptedException {
     double[][] rates = new double[endpoints.size()][rounds];
     for (int round = 0; round < rounds; round++) {
@@ -88,7 +93,7 @@ final class HttpLoad {
     }
   }
 
-  private static String ratio(double[][] rates, int row, int baseline) {
+  static String ratio(double[][] rates, int row, int baseline) {
     if (baseline < 0 || baseline == row) {
       return "";
     }

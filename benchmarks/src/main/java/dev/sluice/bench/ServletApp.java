@@ -23,7 +23,7 @@ record ServletApp(Variant variant) implements ServletContainerInitializer {
     }
   }
 
-  private @Nullable Filter filter() {
+  @Nullable Filter filter() {
     return switch (variant) {
       case BARE -> null;
       case HEADERS ->
