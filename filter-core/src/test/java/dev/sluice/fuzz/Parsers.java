@@ -49,6 +49,11 @@ public final class Parsers {
 
   private Parsers() {}
 
+  /** Jazzer instruments classes as they load, which must not count as one input's time. */
+  public static void fuzzerInitialize() throws IOException {
+    fuzzerTestOneInput("ip".getBytes(UTF_8));
+  }
+
   public static void fuzzerTestOneInput(byte[] data) throws IOException {
     check(System.getProperty("target"), data);
   }
