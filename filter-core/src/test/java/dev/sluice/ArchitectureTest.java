@@ -8,6 +8,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.sluice.spi.Engine;
 import dev.sluice.spi.Form;
+import dev.sluice.spi.Rehearsal;
 import dev.sluice.spi.ServerRequest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -69,7 +70,7 @@ class ArchitectureTest {
         .resideInAnyPackage(BASE)
         // These are the doors through which adapters reach the rows.
         .and()
-        .doNotBelongToAnyOf(Engine.class, ServerRequest.class, Form.class)
+        .doNotBelongToAnyOf(Engine.class, Rehearsal.class, ServerRequest.class, Form.class)
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(packagesFrom(0, ""))
