@@ -39,7 +39,7 @@ final class HtmlReport {
   static String of(Report report) throws IOException {
     Html headline =
         html(
-            "<b>%s</b> of %s would have been refused (%s)",
+            "<b>%s</b> of %s (%s) would have been refused",
             report.refused(),
             Text.count(report.requests(), "request"),
             Text.percent(report.refused(), report.requests()));
@@ -116,7 +116,7 @@ final class HtmlReport {
     List<Report.Peaks> beyond = sizing.peaks().subList(within.size(), sizing.peaks().size());
     return html(
         """
-        <div class="sizing"><figure><figcaption>Clients by their peak %s (logarithmic)</figcaption>
+        <div class="sizing"><figure><figcaption>Clients by the %s they needed at their peak (log scale)</figcaption>
         <div class="peaks">%s<div class="limit">limit %s</div>%s</div></figure>
         <figure><figcaption>%s</figcaption><dl>%s</dl></figure></div>
         """,

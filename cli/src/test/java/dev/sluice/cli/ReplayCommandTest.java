@@ -46,9 +46,9 @@ class ReplayCommandTest {
         .startsWith("{\"requests\": 4, \"skipped\": 1, \"refused\": 2,");
     assertThat(replay("limit = 2/min", log).text())
         .containsPattern("default +4 +2 +1 +1\n")
-        .containsPattern("all +4/min\n")
+        .containsPattern("100% +4/min\n")
         .containsPattern("203.0.113.7 +4 +2 +/a \\(2\\)")
-        .contains("access.log:5: no request for a path")
+        .contains("access.log:5: a request for no path")
         .doesNotContain("secret", "coarse");
   }
 

@@ -25,7 +25,8 @@ public sealed interface Line {
 
   /// Why a line is of no use.
   enum Skip implements Line {
-    NO_REQUEST("no request for a path"),
+    NO_REQUEST("no HTTP request"),
+    NO_PATH("a request for no path"),
     NO_ADDRESS("the first field is no IP address"),
     UNREADABLE("cut short, or not in a known format"),
     TOO_LONG("longer than 64 KB"),

@@ -1,6 +1,7 @@
 package dev.sluice.cli.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.sluice.cli.log.Line.Skip;
 import dev.sluice.spi.ServerRequest;
@@ -19,6 +20,8 @@ public final class LineParser {
       Pattern.compile("(?:\\\\x\\p{XDigit}{2})++|\\\\u\\p{XDigit}{4}|\\\\[\\\\\"nrt]");
 
   private final Timestamps timestamps = new Timestamps();
+  private final Recent peers = new Recent(LineParser::peer);
+  private final Recent methods = new Recent(method -> method);
   private boolean keepsAgent = true;
 
   private String line = "";
@@ -49,14 +52,14 @@ public final class LineParser {
     if (second == Timestamps.NONE || status < 0 || !line.startsWith(" ", at + 4)) {
       return Skip.UNREADABLE;
     }
-    String peer = peer(line.substring(0, peerEnd));
+    String peer = peers.of(line, 0, peerEnd);
     if (peer == null) {
       return Skip.NO_ADDRESS;
     }
     int methodEnd = methodEnd(request, requestEnd);
     String target = methodEnd < 0 ? null : target(methodEnd + 1, requestEnd);
     if (target == null) {
-      return Skip.NO_REQUEST;
+      return methodEnd < 0 ? Skip.NO_REQUEST : Skip.NO_PATH;
     }
     int query = target.indexOf('?');
     String path = ServerRequest.decodePath(query < 0 ? target : target.substring(0, query));
@@ -72,7 +75,7 @@ public final class LineParser {
         peer,
         // Apache writes an empty name as two quotes.
         line.startsWith("\"\" [", identEnd + 1) ? null : value(identEnd + 1, time - 2),
-        line.substring(request, methodEnd),
+        requireNonNull(methods.of(line, request, methodEnd)),
         ServerRequest.withoutDots(path),
         query < 0 ? null : target.substring(query + 1),
         status,

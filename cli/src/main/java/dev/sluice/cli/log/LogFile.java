@@ -53,7 +53,7 @@ final class LogFile implements Closeable {
       if (line instanceof Line.Request request) {
         return request;
       }
-      readable |= line == Skip.NO_REQUEST;
+      readable |= line == Skip.NO_REQUEST || line == Skip.NO_PATH;
       if (unreadable == null && line != Skip.BLANK) {
         unreadable = "Line %d is: %s".formatted(number, Skipped.shortened(text));
       }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Several logs as one, in order of time. A thread of its own reads ahead of the caller.
 public final class Logs implements Closeable {
-  private static final int BATCH_BYTES = 256 << 10;
+  private static final int BATCH_BYTES = 128 << 10;
   private static final int MOST_LATE_PERCENT = 5;
 
   /// A log, and its next request.
@@ -30,7 +30,7 @@ public final class Logs implements Closeable {
   private final Sorter sorter = new Sorter(Runtime.getRuntime().maxMemory() / 4, this::send);
 
   // An empty batch ends the stream.
-  private final BlockingQueue<List<Line.Request>> batches = new ArrayBlockingQueue<>(16);
+  private final BlockingQueue<List<Line.Request>> batches = new ArrayBlockingQueue<>(8);
   private List<Line.Request> batch = new ArrayList<>();
   private long batchBytes;
   private long requests;
@@ -74,6 +74,7 @@ public final class Logs implements Closeable {
     Thread reader = Thread.ofPlatform().name("sluice-log").daemon().start(this::readAll);
     try {
       for (List<Line.Request> next = batches.take(); !next.isEmpty(); next = batches.take()) {
+        fetch(next);
         next.forEach(action);
       }
     } finally {
@@ -83,6 +84,15 @@ public final class Logs implements Closeable {
       case RuntimeException e -> throw e;
       case Error e -> throw e;
       case null, default -> {}
+    }
+  }
+
+  /// Reads a whole batch from the other core at once, so that the cache misses overlap.
+  private static void fetch(List<Line.Request> batch) {
+    for (Line.Request request : batch) {
+      if (request.path().charAt(0) != '/') {
+        throw new AssertionError("a path begins with a slash");
+      }
     }
   }
 

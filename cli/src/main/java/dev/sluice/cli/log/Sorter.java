@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
 final class Sorter {
   static final long DISORDER_SECONDS = 60;
 
-  // Holding so much costs little, and sorts a short log whatever its order.
-  private static final long ALWAYS_HELD_BYTES = 4 << 20;
+  // A log this short is sorted whatever its order.
+  private static final long SHORT_LOG_BYTES = 4 << 20;
+
+  // In a longer one, holding this much rides out a wrong date, and still fits the CPU's cache.
+  private static final long ALWAYS_HELD_BYTES = 128 << 10;
 
   private final TreeMap<Long, List<Line.Request>> held = new TreeMap<>();
   private final Consumer<List<Line.Request>> next;
@@ -37,8 +40,9 @@ final class Sorter {
     }
     held.computeIfAbsent(second, _ -> new ArrayList<>()).add(request);
     heldBytes += bytesOf(request);
+    long leastBytes = passed < 0 ? SHORT_LOG_BYTES : ALWAYS_HELD_BYTES;
     while (heldBytes > mostBytes
-        || (heldBytes > ALWAYS_HELD_BYTES && held.firstKey() < second - DISORDER_SECONDS)) {
+        || (heldBytes > leastBytes && held.firstKey() < second - DISORDER_SECONDS)) {
       passFirst();
     }
   }

@@ -26,7 +26,7 @@ final class Demand {
   private static final long SECOND = Duration.ofSeconds(1).toNanos();
   private static final double LONGEST_REFILL = Duration.ofDays(99 * 365).toNanos();
   private static final Map<String, Integer> PER_MILLE =
-      Map.of("99%", 990, "99.9%", 999, "all", 1000);
+      Map.of("99%", 990, "99.9%", 999, "100%", 1000);
 
   private final String plan;
   private final Limit limit;
@@ -148,15 +148,18 @@ final class Demand {
     return clientsByPeak.lastKey();
   }
 
-  /// Ranges that end at 1, 2, 5, 10, 20 and so on, and at the limit.
+  /// Ranges that end at 1, 2, 5, 10, 20 and so on, and at the limit. Empty ones are joined.
   private List<Report.Peaks> ranges() {
     List<Report.Peaks> ranges = new ArrayList<>();
     for (long from = 1; from <= peaks.lastKey(); ) {
       long power = Math.powExact(10L, Long.toString(from).length() - 1);
       long round = power * (from == power ? 1 : from <= 2 * power ? 2 : from <= 5 * power ? 5 : 10);
       long to = from <= limit.capacity() ? Math.min(round, limit.capacity()) : round;
-      if (to >= peaks.firstKey()) {
-        ranges.add(new Report.Peaks(from, to, sum(peaks.subMap(from, true, to, true))));
+      long clients = sum(peaks.subMap(from, true, to, true));
+      if (clients > 0 || !ranges.isEmpty()) {
+        boolean joins =
+            clients == 0 && ranges.getLast().clients() == 0 && from != limit.capacity() + 1;
+        ranges.add(new Report.Peaks(joins ? ranges.removeLast().from() : from, to, clients));
       }
       from = to + 1;
     }

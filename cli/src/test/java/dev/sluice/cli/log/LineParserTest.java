@@ -99,7 +99,7 @@ class LineParserTest {
       })
   void skipsWhatIsNoRequestForAPath(String requestLine) {
     assertThat(parser.parse(BEGINNING + " \"" + requestLine + "\" 400 5"))
-        .isEqualTo(Skip.NO_REQUEST);
+        .isEqualTo(requestLine.matches("[A-Z].*") ? Skip.NO_PATH : Skip.NO_REQUEST);
   }
 
   @Test
