@@ -286,7 +286,7 @@ public final class RateLimiter implements AutoCloseable {
       return this;
     }
 
-    /** Sets the longest wait for Redis, in place of 100 ms. */
+    /** Sets how long Redis may leave a call unanswered, in place of 100 ms. */
     public Builder storeTimeout(Duration timeout) {
       this.timeout = Duration.ofNanos(Durations.checkedNanos(timeout));
       return this;

@@ -31,7 +31,8 @@ final class RedisBenchmark {
 
   private record Load(String name, Setting setting, int threads, int pauseMillis) {
     Callers callers() {
-      return new Callers(threads, Duration.ofMillis(pauseMillis), setting == Setting.ONE_KEY_REFUSED ? 1 : KEYS);
+      return new Callers(
+          threads, Duration.ofMillis(pauseMillis), setting == Setting.ONE_KEY_REFUSED ? 1 : KEYS);
     }
   }
 
@@ -69,7 +70,8 @@ final class RedisBenchmark {
             expecting(true, limiters.open(name, redis.url(), 1_000, MINUTE, KEYS)));
       }
       Table table = table(rounds(effort, subjects));
-      virtualThreads(limiters.open("sluice-window", far.url(), 20, Duration.ofHours(1), KEYS), table);
+      virtualThreads(
+          limiters.open("sluice-window", far.url(), 20, Duration.ofHours(1), KEYS), table);
       return table;
     }
   }
@@ -82,7 +84,8 @@ final class RedisBenchmark {
     };
   }
 
-  private static Map<Case, List<Callers.Result>> rounds(Effort effort, Map<Subject, IntConsumer> subjects) {
+  private static Map<Case, List<Callers.Result>> rounds(
+      Effort effort, Map<Subject, IntConsumer> subjects) {
     // Few threads, or the compiler would have to wait for its turn.
     subjects.forEach((subject, call) ->
         new Load("warm-up", subject.setting, subject.setting == Setting.FAR ? 32 : 4, 0)
@@ -104,7 +107,9 @@ final class RedisBenchmark {
   }
 
   private static Table table(Map<Case, List<Callers.Result>> results) {
-    Table table = new Table("Load", "Limiter", "Decisions a second", "Median µs", "Times the best peer's rate");
+    Table table =
+        new Table(
+            "Load", "Limiter", "Decisions a second", "Median µs", "Times the best peer's rate");
     results.forEach((each, rounds) -> {
       double bestPeer =
           results.entrySet().stream()
@@ -139,7 +144,8 @@ final class RedisBenchmark {
           IntStream.range(0, VIRTUAL_THREADS)
               .mapToObj(thread ->
                   CompletableFuture.supplyAsync(
-                      () -> IntStream.range(0, 10).filter(_ -> limiter.test(thread / 5)).count(), threads))
+                      () -> IntStream.range(0, 10).filter(_ -> limiter.test(thread / 5)).count(),
+                      threads))
               .toList()
               .stream()
               .mapToLong(CompletableFuture::join)

@@ -13,11 +13,6 @@ import io.github.bucket4j.distributed.proxy.RemoteBucketBuilder;
 import io.github.bucket4j.distributed.proxy.optimization.Optimizations;
 import io.github.bucket4j.redis.lettuce.Bucket4jLettuce;
 import io.lettuce.core.RedisClient;
-import org.redisson.Redisson;
-import org.redisson.api.RRateLimiter;
-import org.redisson.api.RateType;
-import org.redisson.api.RedissonClient;
-import org.redisson.config.Config;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -27,6 +22,11 @@ import java.util.function.IntPredicate;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.redisson.Redisson;
+import org.redisson.api.RRateLimiter;
+import org.redisson.api.RateType;
+import org.redisson.api.RedissonClient;
+import org.redisson.config.Config;
 
 /// Sluice and its peers on one Redis, each with one client and its default settings.
 ///
@@ -104,7 +104,8 @@ final class RedisLimiters implements AutoCloseable {
     for (int key = 0; key < keys; key++) {
       limiters[key] = client.getRateLimiter(name + KEY_NAMES[key]);
     }
-    for (List<RRateLimiter> some : Stream.of(limiters).gather(Gatherers.windowFixed(100)).toList()) {
+    for (List<RRateLimiter> some :
+        Stream.of(limiters).gather(Gatherers.windowFixed(100)).toList()) {
       some.stream()
           .map(each -> each.trySetRateAsync(RateType.OVERALL, count, period).toCompletableFuture())
           .toList()

@@ -37,7 +37,13 @@ final class ShardLoad {
           new Load("Calendar quota", "1000/calendar-month", 64, 10_000, 1, Refund.NONE),
           new Load("Full window, `decision.refund()`", "100/h", 64, 1_000, 90, Refund.UNANNOUNCED),
           new Load("Full window, a rule's `refund`", "100/h", 64, 1_000, 90, Refund.BY_RULE),
-          new Load("Token bucket, one request at a time", "1000/h burst 1000", 1, 10_000, 1, Refund.NONE));
+          new Load(
+              "Token bucket, one request at a time",
+              "1000/h burst 1000",
+              1,
+              10_000,
+              1,
+              Refund.NONE));
 
   private ShardLoad() {}
 
@@ -47,7 +53,9 @@ final class ShardLoad {
       try (RedisProcess redis = new RedisProcess();
           Store store =
               new RedisStoreProvider()
-                  .open(new StoreSettings(redis.url(), "shard", Duration.ofSeconds(10), 1 << 20, null))) {
+                  .open(
+                      new StoreSettings(
+                          redis.url(), "shard", Duration.ofSeconds(10), 1 << 20, null))) {
         Estimate micros = measure(effort, load, redis, store);
         table.row(load.name, micros.format(1), "%,.0f".formatted(1e6 / micros.mean()));
       }
@@ -71,12 +79,13 @@ final class ShardLoad {
     Duration length = Duration.ofMillis(effort.smoke() ? 50 : 1_000);
     callers.run(call, length);
     return Estimate.of(
-        DoubleStream.generate(() -> {
-              Duration before = redis.cpuTime();
-              requests.reset();
-              callers.run(call, length);
-              return redis.cpuTime().minus(before).toNanos() / 1e3 / requests.sum();
-            })
+        DoubleStream.generate(
+                () -> {
+                  Duration before = redis.cpuTime();
+                  requests.reset();
+                  callers.run(call, length);
+                  return redis.cpuTime().minus(before).toNanos() / 1e3 / requests.sum();
+                })
             .limit(effort.repeats(3, 1)));
   }
 

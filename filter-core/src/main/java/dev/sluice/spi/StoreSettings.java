@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param url {@code memory}, {@code file:} and a folder, or a shared store's URL, which may hold a
  *     password
  * @param namespace shared by the nodes that share counts
- * @param timeout the longest that a call may wait for a shared store
+ * @param timeout how long a shared store may leave a call unanswered
  * @param maxBytes the budget for counters in this process
  * @param clock a clock in place of the system's, in nanoseconds since the epoch
  * @param provider opens the store where it was given in code; {@code url} is then only its name

@@ -1,6 +1,7 @@
 package dev.sluice.redis;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -12,15 +13,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// Sends calls over one connection, and lets those that wait at the same moment share a script run.
 ///
-/// A call leaves at once while there is room on the wire, so it waits one round trip and not two.
-/// The further away Redis is, the more batches may be on the wire. Close by, more would only make
-/// them smaller, and each run of the script costs Redis as much as several calls do.
+/// While few calls are on the wire, each leaves at once, and so waits one round trip and not two.
+/// But a run of the script costs as much as several calls do. So under load, calls wait until they
+/// are half as many as those on the wire, and the closer Redis is, the fewer batches are on it.
 ///
 /// Callers only add to the queue. All else happens on the connection's I/O thread.
 @SuppressWarnings("FutureReturnValueIgnored") // Each callback completes its callers' futures.
@@ -31,6 +33,8 @@ final class Batcher {
   static final int MAX_BATCHES = 16;
 
   private static final int MIN_BATCHES = 2;
+  private static final int FEW_CALLS = 12;
+
   private static final long NANOS_PER_BATCH = TimeUnit.MICROSECONDS.toNanos(70);
 
   /// One caller's place in the queue.
@@ -64,10 +68,14 @@ final class Batcher {
   private final Consumer<Failure> onFailure;
   private final Queue<Ticket> waiting = new ConcurrentLinkedQueue<>();
 
-  /// Set while the I/O thread is sure to look at the queue again.
+  private final AtomicInteger waitingCount = new AtomicInteger();
+  private volatile int worthSending = 1;
+
+  /// Set once the I/O thread has been asked to look at the queue.
   private final AtomicBoolean due = new AtomicBoolean();
 
   private final Set<List<Ticket>> onWire = Collections.newSetFromMap(new IdentityHashMap<>());
+  private int callsOnWire;
   private long quickestNanos = Long.MAX_VALUE;
 
   Batcher(
@@ -90,35 +98,41 @@ final class Batcher {
   CompletableFuture<Outcome> submit(Call call) {
     Ticket ticket = new Ticket(call);
     waiting.add(ticket);
-    if (!due.get() && due.compareAndSet(false, true)) {
+    // Otherwise the next reply brings the I/O thread back here, so nobody need wake it.
+    if (waitingCount.incrementAndGet() >= worthSending && due.compareAndSet(false, true)) {
       connection.execute(this::sendWaiting);
     }
     return ticket;
   }
 
   private void sendWaiting() {
-    long room = Math.clamp(quickestNanos / NANOS_PER_BATCH, MIN_BATCHES, MAX_BATCHES);
-    while (onWire.size() < room && !connection.failure().isDone()) {
-      due.set(false);
-      if (waiting.isEmpty()) {
+    due.set(false);
+    while (!connection.failure().isDone()) {
+      worthSending = worthSending();
+      if (waitingCount.get() < worthSending) {
         return;
       }
       send(nextBatch());
     }
-    Failure failure = connection.failure().getNow(null);
-    // While the wire is full, the next reply comes back here, so callers need not wake the thread.
-    due.set(failure == null);
-    if (failure != null && !(waiting.isEmpty() && onWire.stream().allMatch(Batcher::isDone))) {
-      onFailure.accept(failure);
-      onWire.forEach(batch -> batch.forEach(ticket -> ticket.fail(failure)));
-      for (Ticket ticket; (ticket = waiting.poll()) != null; ) {
-        ticket.notRun(failure);
-      }
+    worthSending = 1;
+    Failure failure = connection.failure().join();
+    List<Ticket> unsent = new ArrayList<>();
+    for (Ticket ticket; (ticket = waiting.poll()) != null; ) {
+      unsent.add(ticket);
     }
+    if (!unsent.isEmpty() || onWire.stream().anyMatch(batch -> !batch.getLast().isDone())) {
+      onFailure.accept(failure);
+    }
+    onWire.forEach(batch -> batch.forEach(ticket -> ticket.fail(failure)));
+    unsent.forEach(ticket -> ticket.notRun(failure));
   }
 
-  private static boolean isDone(List<Ticket> batch) {
-    return batch.stream().allMatch(Ticket::isDone);
+  /// How many calls must be waiting for another batch to leave.
+  private int worthSending() {
+    if (onWire.size() >= Math.clamp(quickestNanos / NANOS_PER_BATCH, MIN_BATCHES, MAX_BATCHES)) {
+      return Integer.MAX_VALUE;
+    }
+    return callsOnWire <= FEW_CALLS ? 1 : Math.min(callsOnWire / 2, MAX_KEYS / 4);
   }
 
   private List<Ticket> nextBatch() {
@@ -128,49 +142,60 @@ final class Batcher {
       batch.add(next);
       keys += next.call.keyCount();
     }
+    waitingCount.addAndGet(-batch.size());
     return batch;
   }
 
-  /// Runs the script once for the batch, or else once for each slot in it.
   private void send(List<Ticket> batch) {
+    long start = System.nanoTime();
+    onWire.add(batch);
+    callsOnWire += batch.size();
+    Collection<List<Ticket>> groups = groups(batch);
+    int[] running = {groups.size()};
+    for (List<Ticket> group : groups) {
+      List<Call> calls = new ArrayList<>(group.size());
+      group.forEach(ticket -> calls.add(ticket.call));
+      script
+          .start(connection, calls)
+          .whenComplete((replies, thrown) -> {
+            if (thrown == null) {
+              quickestNanos = Math.min(quickestNanos, System.nanoTime() - start);
+            } else {
+              fail(group, Failure.of(thrown));
+            }
+            if (--running[0] == 0) {
+              onWire.remove(batch);
+              callsOnWire -= batch.size();
+              // First, so that Redis works while this batch's callers wake.
+              sendWaiting();
+            }
+            for (int i = 0; thrown == null && i < group.size(); i++) {
+              deliver(group.get(i), replies.get(i));
+            }
+          });
+    }
+  }
+
+  /// The calls that can share a run of the script: those of one slot, unless the server has none.
+  private Collection<List<Ticket>> groups(List<Ticket> batch) {
+    if (batch.size() == 1) {
+      return List.of(batch);
+    }
     boolean together = spansSlots.getAsBoolean();
     Map<Integer, List<Ticket>> groups = new HashMap<>();
     for (Ticket ticket : batch) {
       int slot = together ? 0 : ticket.call.slot();
-      groups
-          .computeIfAbsent(
-              ticket.call.action() == Call.Action.READ ? ~slot : slot, _ -> new ArrayList<>())
-          .add(ticket);
+      boolean onlyReads = ticket.call.action() == Call.Action.READ;
+      groups.computeIfAbsent(onlyReads ? ~slot : slot, _ -> new ArrayList<>()).add(ticket);
     }
-    long start = System.nanoTime();
-    onWire.add(batch);
-    CompletableFuture.allOf(
-            groups.values().stream().map(this::run).toArray(CompletableFuture[]::new))
-        .whenComplete((_, thrown) -> {
-          if (thrown == null) {
-            quickestNanos = Math.min(quickestNanos, System.nanoTime() - start);
-          }
-          onWire.remove(batch);
-          sendWaiting();
-        });
+    return groups.values();
   }
 
-  private CompletableFuture<?> run(List<Ticket> group) {
-    List<Call> calls = group.stream().map(ticket -> ticket.call).toList();
-    return script
-        .start(connection, calls)
-        .whenComplete((replies, thrown) -> {
-          if (thrown != null && !group.getFirst().isDone()) {
-            onFailure.accept(Failure.of(thrown));
-          }
-          for (int i = 0; i < group.size(); i++) {
-            if (thrown == null) {
-              deliver(group.get(i), replies.get(i));
-            } else {
-              group.get(i).fail(Failure.of(thrown));
-            }
-          }
-        });
+  private void fail(List<Ticket> group, Failure failure) {
+    if (!group.getFirst().isDone()) {
+      onFailure.accept(failure);
+    }
+    group.forEach(ticket -> ticket.fail(failure));
   }
 
   private void deliver(Ticket ticket, Answers answers) {

@@ -4,7 +4,7 @@ import dev.sluice.redis.Call.Action;
 import dev.sluice.spi.Debt;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ final class CallEncoder {
   private static final int UNITS_BYTES = 2 * Double.BYTES + 1;
 
   private final Map<String, Integer> keys;
-  private final Map<EncodedPolicy, Integer> policies = new IdentityHashMap<>(4);
+  private final Map<EncodedPolicy, Integer> policies = new HashMap<>(4);
   private final boolean distinct;
   private final ByteBuffer out;
 
@@ -79,7 +79,9 @@ final class CallEncoder {
   private int writePlain(List<Call> calls, int from) {
     Item first = calls.get(from).items().getFirst();
     int end = from + 1;
-    while (end < calls.size() && isPlain(calls.get(end)) && isLike(first, calls.get(end).items().getFirst())) {
+    while (end < calls.size()
+        && isPlain(calls.get(end))
+        && isLike(first, calls.get(end).items().getFirst())) {
       end++;
     }
     out.put(PLAIN_CHARGES).putShort(numberOf(first.policy));

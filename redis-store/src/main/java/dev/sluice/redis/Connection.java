@@ -241,16 +241,23 @@ final class Connection {
 
   /// Closes the connection once the calls that it still has have had their time.
   void retire() {
-    if (!closed.isDone()) {
+    try {
       loop.schedule(this::close, RETIREMENT_SECONDS, SECONDS);
+    } catch (RejectedExecutionException _) {
+      close();
     }
   }
 
   void close() {
     fail("the connection is closed");
     if (closing.compareAndSet(false, true)) {
-      ticker.cancel(false);
-      lettuce.closeAsync().whenComplete((_, _) -> closed.complete(null));
+      try {
+        ticker.cancel(false);
+        lettuce.closeAsync().whenComplete((_, _) -> closed.complete(null));
+      } catch (RejectedExecutionException _) {
+        // The application has shut its client down first.
+        closed.complete(null);
+      }
     }
   }
 }

@@ -35,7 +35,8 @@ final class StoreScript {
 
   /// Runs the script with no calls, so that no request has to wait while Redis compiles it.
   void load(Connection connection, String anyKey, Duration patience) {
-    connection.ask(script, List.of(anyKey), new CallEncoder(SERVER_TIME, List.of()).bytes(), patience);
+    connection.ask(
+        script, List.of(anyKey), new CallEncoder(SERVER_TIME, List.of()).bytes(), patience);
   }
 
   /// Runs the script once, from the I/O thread. Either all the calls only read, or none does.
@@ -43,7 +44,10 @@ final class StoreScript {
     long time = clock == null ? SERVER_TIME : Micros.down(clock.getAsLong());
     CallEncoder batch = new CallEncoder(time, calls);
     return connection
-        .start(calls.getFirst().action() == Action.READ ? readOnly : script, batch.keys(), batch.bytes())
+        .start(
+            calls.getFirst().action() == Action.READ ? readOnly : script,
+            batch.keys(),
+            batch.bytes())
         .thenApply(reply -> read(ByteBuffer.wrap(reply), calls));
   }
 

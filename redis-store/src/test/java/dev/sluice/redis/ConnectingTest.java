@@ -11,6 +11,7 @@ import dev.sluice.redis.testing.RedisServer;
 import dev.sluice.spi.StoreProvider;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.cluster.RedisClusterClient;
+import io.lettuce.core.resource.ClientResources;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -87,6 +88,21 @@ class ConnectingTest {
       }
       Await.until("the node's connections are gone", () -> redis.clients() == 1);
       assertThat(client.connect().sync().ping()).isEqualTo("PONG");
+    }
+  }
+
+  @Test
+  void applicationMayShutItsClientDownFirst() {
+    try (RedisServer redis = RedisServer.start()) {
+      ClientResources resources = ClientResources.create();
+      RedisClient client = RedisClient.create(resources, redis.url());
+      try (RateLimiter node = node(RedisStoreProvider.forClient(client))) {
+        assertThat(node.tryAcquire().degraded()).isFalse();
+        client.shutdown();
+        resources.shutdown().syncUninterruptibly();
+        assertThat(node.tryAcquire().degraded()).isTrue();
+      }
+      assertThat(Stores.threads()).isEmpty();
     }
   }
 

@@ -47,6 +47,16 @@ class SecurityTest {
     }
   }
 
+  @Test
+  void userWithTheDocumentedRightsCountsInACluster() {
+    try (RedisServer redis =
+        RedisServer.startClusterOfOne(
+            "user app on >pw ~sluice:* +evalsha +eval +time +mget +getrange +set +setrange +pexpire"
+                + " +del +select +info +cluster|nodes +cluster|myid +asking")) {
+      assertThat(remainingAfterOne("redis-cluster://app:pw@" + redis.address())).isEqualTo(4);
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({
     "requirepass right, :hunter2@, password is wrong",
