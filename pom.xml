@@ -31,6 +31,8 @@
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
     <jersey.version>4.0.2</jersey.version>
     <resteasy.version>7.0.6.Final</resteasy.version>
+    <cxf.version>4.2.4</cxf.version>
+    <quarkus.version>3.33.2</quarkus.version>
     <jetty.version>12.1.15</jetty.version>
     <micrometer.version>1.18.0</micrometer.version>
     <spring-boot.version>4.2.0</spring-boot.version>
@@ -258,6 +260,9 @@
       <properties>
         <excludedGroups/>
       </properties>
+      <modules>
+        <module>examples/quarkus</module>
+      </modules>
     </profile>
     <profile>
       <id>demo</id>

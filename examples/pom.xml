@@ -362,6 +362,45 @@
 
   <profiles>
     <profile>
+      <id>all-tests</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>cxf</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>FeatureOnCxfIT</include>
+                  </includes>
+                  <classpathDependencyExcludes>
+                    <exclude>org.glassfish.jersey.*:*</exclude>
+                    <exclude>org.glassfish.hk2*:*</exclude>
+                    <exclude>org.glassfish.grizzly:*</exclude>
+                    <exclude>jakarta.activation:*</exclude>
+                    <exclude>jakarta.annotation:*</exclude>
+                    <exclude>jakarta.ws.rs:*</exclude>
+                    <exclude>jakarta.xml.bind:*</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.cxf</groupId>
+                      <artifactId>cxf-rt-frontend-jaxrs</artifactId>
+                      <version>${cxf.version}</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>demo</id>
       <build>
         <plugins>

@@ -1,6 +1,7 @@
 /** Sluice as a Jakarta REST feature. */
 module dev.sluice.jaxrs {
   requires static org.jspecify;
+  requires static jakarta.annotation;
   requires static jakarta.servlet;
   requires static org.eclipse.jetty.server;
   requires static org.glassfish.grizzly.http.server;

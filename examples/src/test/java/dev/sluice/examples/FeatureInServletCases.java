@@ -6,24 +6,31 @@ import dev.sluice.examples.app.ClockedFilter;
 import dev.sluice.examples.harness.Probe;
 import dev.sluice.examples.harness.RestServlet;
 import dev.sluice.examples.rest.AnyPath;
+import dev.sluice.examples.rest.Forms;
 import dev.sluice.examples.rest.Resources;
 import dev.sluice.examples.rest.RestApplication;
 import io.restassured.response.Response;
 import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Context;
 import java.io.IOException;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.function.Consumer;
 import org.eclipse.jetty.ee11.servlet.ErrorPageErrorHandler;
 import org.eclipse.jetty.ee11.servlet.FilterHolder;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
+import org.eclipse.jetty.server.ForwardedRequestCustomizer;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.util.component.LifeCycle;
 import org.junit.jupiter.api.Test;
+import org.springframework.web.filter.ForwardedHeaderFilter;
 
 /** What the feature does in a servlet container, and beside the servlet filter. */
-abstract class FeatureInServletCases extends FeatureCases {
+abstract class FeatureInServletCases extends FeatureRuleCases {
   @Override
   protected abstract RestServlet platform();
 
@@ -91,6 +98,61 @@ abstract class FeatureInServletCases extends FeatureCases {
                 filter("limit = 9/min"));
     assertThat(app.status("/later/stage?status=503")).isEqualTo(503);
     Probe.await("the refund is in", () -> remaining() == 2);
+  }
+
+  private static void addFilter(ServletContextHandler context, Filter filter) {
+    context.addFilter(filter, "/*", EnumSet.of(DispatcherType.REQUEST));
+  }
+
+  @Test
+  void aFormThatAnEarlierFilterHadParsedIsCountedAsTheResourceReadsIt() throws Exception {
+    Filter parsing =
+        (request, response, chain) -> {
+          request.getParameter("token");
+          chain.doFilter(request, response);
+        };
+    app = platform().deploy(application().with(Forms.class), "", it -> addFilter(it, parsing));
+    // Runtimes differ on whether the query's value now comes first.
+    String read = post("/forms/fields?name=bob", "name=ann").asString().split(" ", 2)[0];
+    assertThat(read).isIn("ann", "bob");
+    post("/forms/fields", "name=" + read).then().statusCode(200).header(REMAINING, "0");
+  }
+
+  @Test
+  void theClientCannotChooseItsAddressBehindSpringsFilterOrJettysCustomizer() throws Exception {
+    for (boolean spring : List.of(true, false)) {
+      app =
+          platform()
+              .deploy(
+                  application("limit = 1/min").with(AnyPath.class),
+                  "",
+                  context -> {
+                    if (spring) {
+                      addFilter(context, new ForwardedHeaderFilter(false));
+                    } else {
+                      context.addEventListener(new Customizing(context));
+                    }
+                  });
+      assertThat(app.get("/x?do=tell", XFF, "192.0.2.1, 203.0.113.7").asString())
+          .isEqualTo("203.0.113.7 0");
+      assertThat(app.status("/x", XFF, "192.0.2.2, 203.0.113.7")).isEqualTo(429);
+      assertThat(app.status("/x", XFF, "192.0.2.2, 203.0.113.8")).isEqualTo(200);
+      app.close();
+      app = null;
+    }
+  }
+
+  /** Has Jetty read the forwarding headers, once the context has its server. */
+  private record Customizing(ServletContextHandler context) implements LifeCycle.Listener {
+    @Override
+    public void lifeCycleStarting(LifeCycle event) {
+      context
+          .getServer()
+          .getConnectors()[0]
+          .getConnectionFactory(HttpConnectionFactory.class)
+          .getHttpConfiguration()
+          .addCustomizer(new ForwardedRequestCustomizer());
+    }
   }
 
   @Test

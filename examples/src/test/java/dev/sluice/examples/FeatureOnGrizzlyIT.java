@@ -11,7 +11,7 @@ import org.glassfish.jersey.grizzly2.httpserver.GrizzlyHttpServerFactory;
 import org.glassfish.jersey.server.ResourceConfig;
 import org.junit.jupiter.api.BeforeAll;
 
-class FeatureOnGrizzlyIT extends FeatureCases {
+class FeatureOnGrizzlyIT extends FeatureRuleCases {
   @BeforeAll
   static void hasNoServletApi() {
     assertThatThrownBy(() -> Class.forName("jakarta.servlet.ServletContext"))

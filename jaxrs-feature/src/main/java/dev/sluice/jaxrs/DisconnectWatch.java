@@ -3,6 +3,7 @@ package dev.sluice.jaxrs;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.container.ContainerResponseFilter;
+import jakarta.ws.rs.core.FeatureContext;
 import jakarta.ws.rs.ext.ReaderInterceptor;
 import jakarta.ws.rs.ext.ReaderInterceptorContext;
 import java.io.FilterInputStream;
@@ -13,6 +14,10 @@ import java.io.OutputStream;
 /// Notices a client that leaves while a body is read or written. Runtimes turn that into a 500 or
 /// hide it, so the streams themselves are watched, and only while the outcome matters.
 final class DisconnectWatch implements ReaderInterceptor, ContainerResponseFilter {
+  static void register(FeatureContext context) {
+    context.register(new DisconnectWatch(), Filters.OUTERMOST + 1);
+  }
+
   @Override
   public Object aroundReadFrom(ReaderInterceptorContext context) throws IOException {
     if (context.getProperty(RestAdmission.PROPERTY) instanceof RestAdmission admission

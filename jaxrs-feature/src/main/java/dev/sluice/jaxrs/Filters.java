@@ -12,7 +12,6 @@ import jakarta.ws.rs.container.ResourceInfo;
 import jakarta.ws.rs.core.FeatureContext;
 import jakarta.ws.rs.core.Response;
 import java.lang.annotation.Annotation;
-import java.lang.reflect.Method;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +24,18 @@ final class Filters {
 
   private Filters() {}
 
+  /// Registers every filter, for a runtime that offers each resource method to a [Binder].
   static void register(FeatureContext context, RestRuntime runtime) {
+    register(context, runtime, new Binder(runtime));
+    DisconnectWatch.register(context);
+  }
+
+  static void register(FeatureContext context, RestRuntime runtime, Object firstStage) {
     context.register(new Arrival(runtime), OUTERMOST);
-    context.register(new Binder(runtime));
+    context.register(firstStage, OUTERMOST);
     context.register(new AfterAuthentication(runtime), INNERMOST);
     context.register(new Unmatched(runtime), INNERMOST);
     context.register(new Departure(), OUTERMOST);
-    context.register(new DisconnectWatch(), OUTERMOST + 1);
   }
 
   /// Sees the request before any filter rewrites it. It charges nothing.
@@ -47,20 +51,19 @@ final class Filters {
   record Binder(RestRuntime runtime) implements DynamicFeature {
     @Override
     public void configure(ResourceInfo resource, FeatureContext context) {
-      Class<?> type = resource.getResourceClass();
-      runtime.declare(List.of(type), false);
-      context.register(
-          new BeforeAuthentication(runtime, type, resource.getResourceMethod()), OUTERMOST);
+      Handler method = new Handler(resource.getResourceClass(), resource.getResourceMethod());
+      runtime.declare(List.of(method.type()), false);
+      context.register(new BeforeAuthentication(runtime, method), OUTERMOST);
     }
   }
 
-  record BeforeAuthentication(RestRuntime runtime, Class<?> type, Method method)
+  /// The first stage of one method or, where the runtime tells which was matched, of all.
+  record BeforeAuthentication(RestRuntime runtime, @Nullable Handler method)
       implements ContainerRequestFilter {
     @Override
     public void filter(ContainerRequestContext request) {
-      Handler handler =
-          Resources.handler(request.getUriInfo().getMatchedResources(), 0, type, method);
-      abortIfRefused(request, admissionOf(request, runtime).beforeAuthentication(handler));
+      RestAdmission admission = admissionOf(request, runtime);
+      runtime.check(request, () -> admission.beforeAuthentication(method), request::abortWith);
     }
   }
 
@@ -68,7 +71,8 @@ final class Filters {
     @Override
     public void filter(ContainerRequestContext request) {
       runtime.beforeResource(request);
-      abortIfRefused(request, admissionOf(request, runtime).afterAuthentication());
+      runtime.check(
+          request, admissionOf(request, runtime)::afterAuthentication, request::abortWith);
     }
   }
 
@@ -76,13 +80,18 @@ final class Filters {
   record Unmatched(RestRuntime runtime) implements ContainerResponseFilter {
     @Override
     public void filter(ContainerRequestContext request, ContainerResponseContext response) {
-      Response refusal = admissionOf(request, runtime).unmatched(response.getStatus());
-      if (refusal != null) {
-        // Nothing of the first answer may show, or a refused client could go on probing.
-        response.getHeaders().clear();
-        response.setStatus(refusal.getStatus());
-        response.setEntity(refusal.getEntity(), new Annotation[0], refusal.getMediaType());
+      RestAdmission admission = admissionOf(request, runtime);
+      if (!admission.isChecked()) {
+        int status = response.getStatus();
+        runtime.check(request, () -> admission.unmatched(status), it -> replace(response, it));
       }
+    }
+
+    /// Nothing of the first answer may show, or a refused client could go on probing.
+    private static void replace(ContainerResponseContext response, Response refusal) {
+      response.getHeaders().clear();
+      response.setStatus(refusal.getStatus());
+      response.setEntity(refusal.getEntity(), new Annotation[0], refusal.getMediaType());
     }
   }
 
@@ -97,14 +106,8 @@ final class Filters {
     }
   }
 
-  private static RestAdmission admissionOf(ContainerRequestContext request, RestRuntime runtime) {
+  static RestAdmission admissionOf(ContainerRequestContext request, RestRuntime runtime) {
     RestAdmission admission = RestAdmission.of(request);
-    return admission != null ? admission : runtime.admit(request);
-  }
-
-  private static void abortIfRefused(ContainerRequestContext request, @Nullable Response refusal) {
-    if (refusal != null) {
-      request.abortWith(refusal);
-    }
+    return admission != null ? admission.movedTo(request) : runtime.admit(request);
   }
 }

@@ -4,6 +4,7 @@ import dev.sluice.spi.AnnotationReader.Handler;
 import dev.sluice.spi.AnnotationReader.Rules;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.FeatureContext;
+import jakarta.ws.rs.core.Form;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.glassfish.jersey.internal.inject.InjectionManager;
 import org.glassfish.jersey.server.ContainerRequest;
 import org.glassfish.jersey.server.ContainerResponse;
 import org.glassfish.jersey.server.ExtendedUriInfo;
+import org.glassfish.jersey.server.internal.InternalServerProperties;
 import org.glassfish.jersey.server.model.Invocable;
 import org.glassfish.jersey.server.model.ResourceMethod;
 import org.glassfish.jersey.server.monitoring.ApplicationEvent;
@@ -67,9 +69,16 @@ final class Jersey extends RestRuntime {
   }
 
   @Override
-  Connection connectionOf(ContainerRequestContext request) {
+  RestRequest viewOf(ContainerRequestContext request) {
     Supplier<Connection> known = connections;
-    return known == null ? super.connectionOf(request) : known.get();
+    return new RestRequest(request, known == null ? () -> null : known.get()) {
+      @Override
+      @Nullable String fieldOfEmptyBody(String name) {
+        return attribute(InternalServerProperties.FORM_DECODED_PROPERTY) instanceof Form form
+            ? form.asMap().getFirst(name)
+            : null;
+      }
+    };
   }
 
   @Override
@@ -82,17 +91,20 @@ final class Jersey extends RestRuntime {
   void afterFilters(RestAdmission admission) {}
 
   @Override
-  Rules rulesOfLocators(ContainerRequestContext request, boolean matched) {
+  Rules rulesOf(ContainerRequestContext request, @Nullable Handler bound) {
     // Both lists run from the innermost to the root.
     ExtendedUriInfo uri = (ExtendedUriInfo) request.getUriInfo();
     List<ResourceMethod> locators = uri.getMatchedResourceLocators();
     List<Object> passed = uri.getMatchedResources();
     List<Handler> handlers = new ArrayList<>();
+    if (bound != null) {
+      handlers.add(Resources.actual(bound, passed, 0));
+    }
     int owner = passed.size() - locators.size();
     for (ResourceMethod locator : locators) {
       Invocable code = locator.getInvocable();
-      Class<?> known = code.getHandler().getHandlerClass();
-      handlers.add(Resources.handler(passed, owner++, known, code.getHandlingMethod()));
+      Handler known = new Handler(code.getHandler().getHandlerClass(), code.getHandlingMethod());
+      handlers.add(Resources.actual(known, passed, owner++));
     }
     return resources().nearest(handlers);
   }

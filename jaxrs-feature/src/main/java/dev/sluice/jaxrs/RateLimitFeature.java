@@ -6,6 +6,7 @@ import dev.sluice.Decision;
 import dev.sluice.RateLimitConfig;
 import dev.sluice.RateLimits;
 import dev.sluice.RequestLimits;
+import jakarta.annotation.PreDestroy;
 import jakarta.ws.rs.RuntimeType;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.Feature;
@@ -98,10 +99,12 @@ public class RateLimitFeature implements Feature, AutoCloseable {
   }
 
   /**
-   * Releases the reload thread, the MBean, the meters and the store. Jersey and servlet containers
-   * do so when the application stops; elsewhere, call this. A second call does nothing.
+   * Releases the reload thread, the MBean, the meters and the store. Jersey, Quarkus, CXF and
+   * servlet containers do so when the application stops; elsewhere, call this. A second call does
+   * nothing.
    */
   @Override
+  @PreDestroy
   public void close() {
     RestRuntime current = runtime;
     if (current != null) {

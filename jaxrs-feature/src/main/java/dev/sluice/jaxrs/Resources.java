@@ -80,10 +80,10 @@ final class Resources {
   }
 
   /// A method of a matched resource, which the runtime may know only by a supertype.
-  static Handler handler(List<Object> matched, int index, Class<?> known, Method method) {
-    Object resource = index >= 0 && index < matched.size() ? matched.get(index) : null;
-    return new Handler(
-        resource != null && known.isInstance(resource) ? resource.getClass() : known, method);
+  static Handler actual(Handler known, List<Object> matched, int index) {
+    return index >= 0 && index < matched.size() && known.type().isInstance(matched.get(index))
+        ? new Handler(matched.get(index).getClass(), known.method())
+        : known;
   }
 
   static boolean isRoot(@Nullable Class<?> type) {

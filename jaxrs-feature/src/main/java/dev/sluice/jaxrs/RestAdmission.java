@@ -33,18 +33,15 @@ final class RestAdmission {
   // With no response from the runtime, the server sends this.
   private volatile int status = 500;
   private volatile boolean clientLeft;
+  private boolean ending;
   private boolean finished;
 
-  RestAdmission(
-      RestRuntime runtime,
-      ContainerRequestContext context,
-      Connection connection,
-      @Nullable String peer) {
+  RestAdmission(RestRuntime runtime, RestRequest request) {
     this.runtime = runtime;
-    this.connection = connection;
-    request = new RestRequest(context, connection, peer);
+    this.request = request;
+    connection = request.connection();
     response = new RestResponse(connection.response());
-    Admission earlier = context.getProperty(ERROR_PAGE) == null ? null : Admission.of(request);
+    Admission earlier = request.attribute(ERROR_PAGE) == null ? null : Admission.of(request);
     if (earlier == null) {
       admission = runtime.engine().admit(request, response);
     } else {
@@ -53,50 +50,61 @@ final class RestAdmission {
       rules = new Rules(List.of(), true);
       finished = true;
     }
-    context.setProperty(PROPERTY, this);
+    request.setAttribute(PROPERTY, this);
   }
 
   static @Nullable RestAdmission of(ContainerRequestContext context) {
-    if (context.getProperty(PROPERTY) instanceof RestAdmission admission) {
-      admission.request.moveTo(context);
-      return admission;
-    }
-    return null;
+    return context.getProperty(PROPERTY) instanceof RestAdmission admission ? admission : null;
+  }
+
+  /// Only for a filter's context: a resource's may be a proxy that works on one thread.
+  RestAdmission movedTo(ContainerRequestContext phase) {
+    request.moveTo(phase);
+    return this;
   }
 
   Connection connection() {
     return connection;
   }
 
-  @Nullable Response beforeAuthentication(Handler handler) {
-    if (rules == null) {
-      Rules own = runtime.resources().nearest(List.of(handler));
-      rules = own.isEmpty() ? runtime.rulesOfLocators(request.original(), true) : own;
+  synchronized @Nullable Response beforeAuthentication(@Nullable Handler bound) {
+    if (rules == null || !rules.lifted()) {
+      rules = runtime.rulesOf(request.original(), bound);
     }
-    return check(Stage.BEFORE_AUTH, rules);
+    return checkWithBody(Stage.BEFORE_AUTH, rules);
   }
 
-  @Nullable Response afterAuthentication() {
-    return rules == null ? checkOnce(Stage.AFTER_AUTH, true) : check(Stage.AFTER_AUTH, rules);
+  synchronized @Nullable Response afterAuthentication() {
+    return rules == null ? checkOnce(Stage.AFTER_AUTH) : checkWithBody(Stage.AFTER_AUTH, rules);
+  }
+
+  private @Nullable Response checkWithBody(Stage stage, Rules inForce) {
+    return request.lendingBody(() -> check(stage, inForce));
+  }
+
+  boolean isChecked() {
+    return rules != null;
   }
 
   /// Charges a request that was answered before it met a stage, such as a 404 or a 405.
-  @Nullable Response unmatched(int answer) {
-    return rules != null
-        ? null
-        : checkOnce(answer == 401 ? Stage.BEFORE_AUTH : Stage.AFTER_AUTH, false);
+  synchronized @Nullable Response unmatched(int answer) {
+    return isChecked() ? null : checkOnce(answer == 401 ? Stage.BEFORE_AUTH : Stage.AFTER_AUTH);
   }
 
-  private @Nullable Response checkOnce(Stage stage, boolean matched) {
+  private @Nullable Response checkOnce(Stage stage) {
     // Set first, so that a wrong annotation fails the request once, and not its error response too.
     rules = Rules.NONE;
-    rules = new Rules(runtime.rulesOfLocators(request.original(), matched).declared(), false);
+    rules = new Rules(runtime.rulesOf(request.original(), null).declared(), false);
     return check(stage, rules);
   }
 
   private @Nullable Response check(Stage stage, Rules inForce) {
     if (inForce.lifted()) {
       return null;
+    }
+    if (finished) {
+      // The client has left, and work that can no longer be charged must not be done.
+      return Response.status(Response.Status.SERVICE_UNAVAILABLE).build();
     }
     return switch (admission.check(stage, inForce.declared())) {
       case Verdict.Proceed _ -> null;
@@ -118,7 +126,7 @@ final class RestAdmission {
     String body = refusal.body();
     if (body != null) {
       builder.type(refusal.contentType()).entity(body.getBytes(UTF_8));
-    } else if (!finished) {
+    } else if (!ending) {
       runtime.sendErrorPage(refusal.status());
     }
     return builder.build();
@@ -156,13 +164,14 @@ final class RestAdmission {
     if (finished) {
       return;
     }
-    finished = true;
+    ending = true;
     int sent = connection.sentStatus();
     Outcome outcome = clientLeft ? Outcome.CLIENT_LEFT : new Outcome(sent == 0 ? status : sent);
     try {
       // A request that failed before every filter is charged too.
       unmatched(outcome.status());
     } finally {
+      finished = true;
       admission.finish(outcome);
     }
   }

@@ -2,14 +2,18 @@ package dev.sluice.jaxrs;
 
 import dev.sluice.ConfigurationException;
 import dev.sluice.RateLimitConfig;
+import dev.sluice.spi.AnnotationReader.Handler;
 import dev.sluice.spi.AnnotationReader.Rules;
 import dev.sluice.spi.Engine;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.FeatureContext;
+import jakarta.ws.rs.core.Response;
 import java.lang.System.Logger.Level;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// The feature within one application. This class does what the standard alone allows. A subclass
@@ -42,6 +46,14 @@ class RestRuntime {
       canUse("org.glassfish.jersey.server.ExtendedUriInfo");
       return new Jersey(options);
     }
+    if (type.startsWith("org.jboss.resteasy.reactive.") && canUse("io.quarkus.runtime.Quarkus")) {
+      return new Quarkus(options);
+    }
+    if (type.startsWith("org.apache.cxf.")
+        && canUse("org.apache.cxf.Bus")
+        && canUse("org.apache.cxf.jaxrs.ext.ContextProvider")) {
+      return new Cxf(options);
+    }
     if (type.startsWith("org.jboss.resteasy.") && canUse("org.jboss.resteasy.spi.HttpRequest")) {
       return new Resteasy(options);
     }
@@ -62,13 +74,16 @@ class RestRuntime {
   /// Registers the filters, and sees to it that the engine is started.
   void install(FeatureContext context) {
     Filters.register(context, this);
+    if (!context.getConfiguration().isRegistered(Filters.Binder.class)) {
+      throw fault("this runtime ignores a feature's DynamicFeature, so no limit could apply");
+    }
     requirePeerAddress();
     start(new RestDeployment(context.getConfiguration().getProperties()));
   }
 
-  /// The connection of a request that has just arrived.
-  Connection connectionOf(ContainerRequestContext request) {
-    return () -> null;
+  /// A request that has just arrived, with its connection.
+  RestRequest viewOf(ContainerRequestContext request) {
+    return new RestRequest(request, () -> null);
   }
 
   /// Sees to it that a new admission is finished when its response has ended.
@@ -85,14 +100,31 @@ class RestRuntime {
   /// Called for a refusal with no body, where the runtime does not show the error page unasked.
   void sendErrorPage(int status) {}
 
-  /// The rules of the nearest sub-resource locator that has any.
+  /// Runs a filter's check, which may block, and acts on its refusal if there is one.
+  void check(
+      ContainerRequestContext request,
+      Supplier<@Nullable Response> check,
+      Consumer<Response> refuse) {
+    Response refusal = check.get();
+    if (refusal != null) {
+      refuse.accept(refusal);
+    }
+  }
+
+  /// The rules of the request's resource method or else of the nearest locator that has any.
   ///
-  /// @param matched whether the request reached a resource method
-  Rules rulesOfLocators(ContainerRequestContext request, boolean matched) {
+  /// @param bound the method, if [Filters.Binder] has told of one
+  Rules rulesOf(ContainerRequestContext request, @Nullable Handler bound) {
     List<Object> passed = request.getUriInfo().getMatchedResources();
-    return matched && !passed.isEmpty()
+    if (bound == null || passed.isEmpty()) {
+      return bound == null
+          ? resources().leadingTo(null, passed)
+          : resources().nearest(List.of(bound));
+    }
+    Rules own = resources().nearest(List.of(Resources.actual(bound, passed, 0)));
+    return own.isEmpty()
         ? resources().leadingTo(passed.getFirst().getClass(), passed.subList(1, passed.size()))
-        : resources().leadingTo(null, passed);
+        : own;
   }
 
   final void requirePeerAddress() {
@@ -138,7 +170,9 @@ class RestRuntime {
       String given = options.peerAddress.apply(request);
       peer = given == null || given.isBlank() ? "unknown" : given;
     }
-    RestAdmission admission = new RestAdmission(this, request, connectionOf(request), peer);
+    RestRequest view = viewOf(request);
+    view.overridePeer(peer);
+    RestAdmission admission = new RestAdmission(this, view);
     follow(admission, request);
     return admission;
   }

@@ -22,6 +22,7 @@ import org.jboss.resteasy.spi.HttpRequest;
 import org.jboss.resteasy.spi.HttpResponse;
 import org.jboss.resteasy.spi.ResteasyAsynchronousContext;
 import org.jboss.resteasy.spi.ResteasyConfiguration;
+import org.jspecify.annotations.Nullable;
 
 /// RESTEasy, on any server.
 final class Resteasy extends RestRuntime {
@@ -61,11 +62,19 @@ final class Resteasy extends RestRuntime {
   }
 
   @Override
-  Connection connectionOf(ContainerRequestContext context) {
+  RestRequest viewOf(ContainerRequestContext context) {
     HttpServletRequest request = hasServletApi ? getContextData(HttpServletRequest.class) : null;
-    return request != null
-        ? new ServletConnection(request, getRequiredContextData(HttpServletResponse.class))
-        : getRequiredContextData(HttpRequest.class)::getRemoteAddress;
+    HttpRequest own = getRequiredContextData(HttpRequest.class);
+    Connection connection =
+        request == null
+            ? own::getRemoteAddress
+            : new ServletConnection(request, getRequiredContextData(HttpServletResponse.class));
+    return new RestRequest(context, connection) {
+      @Override
+      @Nullable String fieldOfEmptyBody(String name) {
+        return own.getDecodedFormParameters().getFirst(name);
+      }
+    };
   }
 
   /// RESTEasy cleans up as the request leaves its first thread, even after an exception.

@@ -21,7 +21,8 @@ import org.eclipse.jetty.server.Server;
  */
 public enum RestServlet implements RestPlatform {
   JERSEY("org.glassfish.jersey.servlet.ServletContainer"),
-  RESTEASY("org.jboss.resteasy.plugins.server.servlet.HttpServlet30Dispatcher");
+  RESTEASY("org.jboss.resteasy.plugins.server.servlet.HttpServlet30Dispatcher"),
+  CXF("org.apache.cxf.jaxrs.servlet.CXFNonSpringJaxrsServlet");
 
   private final String servletClass;
 
