@@ -30,6 +30,27 @@ public @interface RateLimit {
   /// What one request uses.
   long cost() default 1;
 
+  /// The limit applies only when this holds, as in `header:User-Agent is *Bot*`.
+  String when() default "";
+
+  /// The limit does not apply when this holds, as in `role is staff`.
+  String unless() default "";
+
+  /// Where a client's own limits come from, as in `attribute:limits`.
+  String limitFrom() default "";
+
+  /// The true cost, read when the response ends, as in `response-header:X-Tokens`.
+  String finalCost() default "";
+
+  /// The statuses whose charge is given back, as in `2xx, 503`.
+  String refund() default "";
+
+  /// A condition, read when the response ends, that keeps the charge whatever the status.
+  String refundUnless() default "";
+
+  /// For how long a key that has used up its limit is refused, as in `30m`.
+  String lockout() default "";
+
   /// Instead of all the above: a configured rule with `path: none`, shared by all who name it.
   String rule() default "";
 

@@ -122,6 +122,12 @@ abstract class ShopCases {
   }
 
   @Test
+  void anAnnotationMayHaveACondition() {
+    assertThat(statuses(2, "/reports")).containsExactly(200, 429);
+    assertThat(statuses(2, "/reports?cached=yes")).containsExactly(200, 200);
+  }
+
+  @Test
   void anAnnotationsKeyMayBeAVariableOfThePath() {
     assertThat(statuses(2, "/products/1")).containsExactly(200, 429);
     assertThat(statuses(1, "/products/2")).containsExactly(200);

@@ -24,6 +24,12 @@ public class Pages {
     return RateLimitFilter.limits(request).clientAddress();
   }
 
+  @GetMapping("/reports")
+  @RateLimit(value = "1/min", unless = "query:cached is yes")
+  String report() {
+    return "report";
+  }
+
   @GetMapping("/search")
   @RateLimit("2/min")
   String search() {
