@@ -36,12 +36,12 @@ class SnippetsTest {
     return Page.allSnippets("xml").stream().filter(it -> it.text().contains("<filter")).toList();
   }
 
-  /// Reads as start-up does, but opens no store.
+  /// Reads as start-up does, but opens no store. Quarkus's own settings are left out.
   @ParameterizedTest
   @MethodSource("properties")
   void propertiesHaveNoFault(Snippet snippet) throws IOException {
     // Some snippets show general settings alone, and a file must have a rule.
-    String text = snippet.text() + "\nrule.another.limit = 1/s\n";
+    String text = snippet.text().replaceAll("(?m)^quarkus\\..*", "") + "rule.another.limit = 1/s";
     Path file = Files.writeString(folder.resolve("sluice.properties"), text);
     Sources sources = new Sources(new Reading(file), RateLimitConfig.builder().build());
     assertThat(sources.read(text.getBytes(UTF_8)).rules).containsKey("another");
