@@ -18,7 +18,8 @@ import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.io.ByteArrayResource;
 
-/// Loads the manual's YAML as start-up does, but opens no store. The examples test its other snippets.
+/// Loads the manual's YAML as start-up does, but opens no store. The examples test its other
+/// snippets.
 class ManualYamlTest {
   private static final Pattern YAML = Pattern.compile("(?s)```yaml\\R(.*?)```");
 
