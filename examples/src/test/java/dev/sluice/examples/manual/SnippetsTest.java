@@ -43,7 +43,8 @@ class SnippetsTest {
     // Some snippets show general settings alone, and a file must have a rule.
     String text = snippet.text().replaceAll("(?m)^quarkus\\..*", "") + "rule.another.limit = 1/s";
     Path file = Files.writeString(folder.resolve("sluice.properties"), text);
-    Sources sources = new Sources(new Reading(file), RateLimitConfig.builder().build());
+    boolean forValve = snippet.page().file().endsWith("tomcat-valve.md");
+    Sources sources = new Sources(new Reading(file, forValve), RateLimitConfig.builder().build());
     assertThat(sources.read(text.getBytes(UTF_8)).rules).containsKey("another");
   }
 
@@ -75,7 +76,7 @@ class SnippetsTest {
         .toList();
   }
 
-  private record Reading(Path file) implements Deployment {
+  private record Reading(Path file, boolean seesContainerLogins) implements Deployment {
     @Override
     public String name() {
       return "manual";
