@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+         child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.sluice</groupId>
@@ -9,8 +10,28 @@
   <packaging>pom</packaging>
   <name>Sluice</name>
   <description>An HTTP rate limiter for Java web applications.</description>
+  <url>${sluice.url}</url>
+
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
+  <developers>
+    <developer>
+      <name>The Sluice maintainers</name>
+    </developer>
+  </developers>
+
+  <scm child.scm.connection.inherit.append.path="false" child.scm.url.inherit.append.path="false">
+    <connection>scm:git:${sluice.repository}</connection>
+    <url>${sluice.url}</url>
+  </scm>
 
   <modules>
+    <module>bom</module>
     <module>filter-core</module>
     <module>servlet-filter</module>
     <module>jaxrs-feature</module>
@@ -24,6 +45,11 @@
   </modules>
 
   <properties>
+    <!-- Maven Central asks for the project's page and its Git URL. Fill both in before publishing. -->
+    <sluice.url>UNSET</sluice.url>
+    <sluice.repository>UNSET</sluice.repository>
+    <!-- The time of every entry in an archive, so that two builds give the same bytes. -->
+    <project.build.outputTimestamp>2027-01-05T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <excludedGroups>slow</excludedGroups>
@@ -131,6 +157,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -165,30 +203,13 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
         </plugin>
-        <!-- Both wait for verify, so that the demo and the benchmarks, which stop at package, start sooner. -->
         <plugin>
           <artifactId>maven-source-plugin</artifactId>
           <version>3.4.0</version>
-          <executions>
-            <execution>
-              <phase>verify</phase>
-              <goals>
-                <goal>jar-no-fork</goal>
-              </goals>
-            </execution>
-          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.12.0</version>
-          <executions>
-            <execution>
-              <phase>verify</phase>
-              <goals>
-                <goal>jar</goal>
-              </goals>
-            </execution>
-          </executions>
           <configuration>
             <doclint>html,syntax,reference</doclint>
             <bottom>Sluice ${project.version}</bottom>
@@ -263,6 +284,62 @@
       <modules>
         <module>examples/quarkus</module>
       </modules>
+    </profile>
+    <!-- Adds the zip, and sources and Javadoc jars for each module that names those two plugins. -->
+    <profile>
+      <id>release</id>
+      <modules>
+        <module>distribution</module>
+      </modules>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-source-plugin</artifactId>
+              <executions>
+                <execution>
+                  <goals>
+                    <goal>jar-no-fork</goal>
+                  </goals>
+                </execution>
+              </executions>
+            </plugin>
+            <plugin>
+              <artifactId>maven-resources-plugin</artifactId>
+              <executions>
+                <execution>
+                  <id>javadoc-license</id>
+                  <phase>prepare-package</phase>
+                  <goals>
+                    <goal>copy-resources</goal>
+                  </goals>
+                  <configuration>
+                    <outputDirectory>${project.build.directory}/reports/apidocs/META-INF</outputDirectory>
+                    <resources>
+                      <resource>
+                        <directory>${maven.multiModuleProjectDirectory}</directory>
+                        <includes>
+                          <include>LICENSE</include>
+                        </includes>
+                      </resource>
+                    </resources>
+                  </configuration>
+                </execution>
+              </executions>
+            </plugin>
+            <plugin>
+              <artifactId>maven-javadoc-plugin</artifactId>
+              <executions>
+                <execution>
+                  <goals>
+                    <goal>jar</goal>
+                  </goals>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
     </profile>
     <profile>
       <id>demo</id>

@@ -2,6 +2,9 @@ package dev.sluice;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -10,7 +13,12 @@ import dev.sluice.spi.Engine;
 import dev.sluice.spi.Form;
 import dev.sluice.spi.Rehearsal;
 import dev.sluice.spi.ServerRequest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Holds the core to docs/architecture.md. Maven keeps it from importing the other modules. */
@@ -85,6 +93,26 @@ class ArchitectureTest {
         .onlyDependOnClassesThat()
         .resideInAnyPackage("dev.sluice..", "java..", "javax.management..", "org.jspecify..")
         .check(CORE);
+  }
+
+  /** Reads the sources, since not every module has a module-info.java to hold it to this. */
+  @Test
+  void noOtherModuleNamesAnInternalPackage() throws IOException {
+    List<Path> sources = new ArrayList<>();
+    try (Stream<Path> modules = Files.list(Path.of(".."))) {
+      for (Path module : modules.toList()) {
+        Path main = module.resolve("src/main/java");
+        if (Files.isDirectory(main) && !module.endsWith("filter-core")) {
+          try (Stream<Path> files = Files.walk(main)) {
+            files.filter(file -> file.toString().endsWith(".java")).forEach(sources::add);
+          }
+        }
+      }
+    }
+    assertThat(sources)
+        .isNotEmpty()
+        .filteredOn(file -> contentOf(file.toFile(), UTF_8).contains("dev.sluice.internal"))
+        .isEmpty();
   }
 
   private static String[] packagesFrom(int row, String except) {

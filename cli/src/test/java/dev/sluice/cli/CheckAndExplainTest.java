@@ -50,6 +50,14 @@ class CheckAndExplainTest {
   }
 
   @Test
+  void theFileInTheZipHasNoFaultWithItsExamplesOffOrOn() throws IOException {
+    Path shipped = Path.of("../distribution/src/zip/sluice.properties");
+    assertThat(Run.of("check", shipped).text()).contains("has no faults", "rule default: 300/min");
+    Path on = write("on.properties", Files.readString(shipped).replaceAll("(?m)^#(?=\\w)", ""));
+    assertThat(Run.of("check", on).text()).contains("has no faults", "rule login", "rule api");
+  }
+
+  @Test
   void checkListsTheRulesWithoutTheRedisJarOrThePassword() throws IOException {
     Path file =
         write(

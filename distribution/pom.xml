@@ -1,0 +1,130 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.sluice</groupId>
+    <artifactId>sluice-parent</artifactId>
+    <version>0.2.0</version>
+  </parent>
+  <artifactId>sluice-distribution</artifactId>
+  <packaging>pom</packaging>
+  <name>Sluice distribution</name>
+  <description>One zip for people with no Maven. Build it with scripts/release.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-servlet-filter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-jaxrs-feature</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-redis-store</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-micrometer-metrics</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-tomcat-valve</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>sluice-${project.version}</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/zip.xml</descriptor>
+              </descriptors>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- For scripts/release, which sets "previous" to a built checkout of the last release. -->
+    <profile>
+      <id>api</id>
+      <activation>
+        <property>
+          <name>previous</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <executions>
+              <execution>
+                <id>api</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+                <configuration>
+                  <oldVersions>
+                    <oldVersion><file><path>${previous}/filter-core/target/sluice-filter-core-0.1.0.jar</path></file></oldVersion>
+                    <oldVersion><file><path>${previous}/servlet-filter/target/sluice-servlet-filter-0.1.0.jar</path></file></oldVersion>
+                    <oldVersion><file><path>${previous}/jaxrs-feature/target/sluice-jaxrs-feature-0.1.0.jar</path></file></oldVersion>
+                    <oldVersion><file><path>${previous}/redis-store/target/sluice-redis-store-0.1.0.jar</path></file></oldVersion>
+                    <oldVersion><file><path>${previous}/micrometer-metrics/target/sluice-micrometer-metrics-0.1.0.jar</path></file></oldVersion>
+                  </oldVersions>
+                  <newVersions>
+                    <newVersion><file><path>${basedir}/../filter-core/target/sluice-filter-core-${project.version}.jar</path></file></newVersion>
+                    <newVersion><file><path>${basedir}/../servlet-filter/target/sluice-servlet-filter-${project.version}.jar</path></file></newVersion>
+                    <newVersion><file><path>${basedir}/../jaxrs-feature/target/sluice-jaxrs-feature-${project.version}.jar</path></file></newVersion>
+                    <newVersion><file><path>${basedir}/../redis-store/target/sluice-redis-store-${project.version}.jar</path></file></newVersion>
+                    <newVersion><file><path>${basedir}/../micrometer-metrics/target/sluice-micrometer-metrics-${project.version}.jar</path></file></newVersion>
+                  </newVersions>
+                  <parameter>
+                    <skipPomModules>false</skipPomModules>
+                    <onlyModified>true</onlyModified>
+                    <!-- Such as the Servlet API, which the container provides. -->
+                    <ignoreMissingClasses>true</ignoreMissingClasses>
+                    <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                    <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                    <excludes>
+                      <exclude>dev.sluice.internal</exclude>
+                    </excludes>
+                  </parameter>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>

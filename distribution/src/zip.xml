@@ -1,0 +1,76 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+          xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>zip</id>
+  <formats>
+    <format>zip</format>
+  </formats>
+
+  <fileSets>
+    <fileSet>
+      <directory>src/zip</directory>
+      <outputDirectory>.</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>LICENSE</include>
+        <include>CHANGELOG.md</include>
+        <include>docs/**</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+
+  <files>
+    <file>
+      <source>../cli/target/sluice.jar</source>
+    </file>
+  </files>
+
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>servlet</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.sluice:sluice-filter-core</include>
+        <include>dev.sluice:sluice-servlet-filter</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>jakarta-rest</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.sluice:sluice-filter-core</include>
+        <include>dev.sluice:sluice-jaxrs-feature</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>tomcat-valve</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.sluice:sluice-filter-core</include>
+        <include>dev.sluice:sluice-servlet-filter</include>
+        <include>dev.sluice:sluice-tomcat-valve</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>redis</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.sluice:sluice-redis-store</include>
+      </includes>
+      <useTransitiveFiltering>true</useTransitiveFiltering>
+      <excludes>
+        <exclude>dev.sluice:sluice-filter-core</exclude>
+      </excludes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>micrometer</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.sluice:sluice-micrometer-metrics</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
+</assembly>
