@@ -115,9 +115,15 @@
                     <ignoreMissingClasses>true</ignoreMissingClasses>
                     <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                     <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                    <excludes>
-                      <exclude>dev.sluice.internal</exclude>
-                    </excludes>
+                    <includeExclusively>true</includeExclusively>
+                    <includes>
+                      <include>dev.sluice</include>
+                      <include>dev.sluice.jmx</include>
+                      <include>dev.sluice.servlet</include>
+                      <include>dev.sluice.jaxrs</include>
+                      <include>dev.sluice.micrometer</include>
+                      <include>dev.sluice.redis</include>
+                    </includes>
                   </parameter>
                 </configuration>
               </execution>
