@@ -21,6 +21,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
+      <artifactId>sluice-filter-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
       <artifactId>sluice-servlet-filter</artifactId>
     </dependency>
     <dependency>
@@ -95,18 +99,18 @@
                 </goals>
                 <configuration>
                   <oldVersions>
-                    <oldVersion><file><path>${previous}/filter-core/target/sluice-filter-core-0.1.0.jar</path></file></oldVersion>
-                    <oldVersion><file><path>${previous}/servlet-filter/target/sluice-servlet-filter-0.1.0.jar</path></file></oldVersion>
-                    <oldVersion><file><path>${previous}/jaxrs-feature/target/sluice-jaxrs-feature-0.1.0.jar</path></file></oldVersion>
-                    <oldVersion><file><path>${previous}/redis-store/target/sluice-redis-store-0.1.0.jar</path></file></oldVersion>
-                    <oldVersion><file><path>${previous}/micrometer-metrics/target/sluice-micrometer-metrics-0.1.0.jar</path></file></oldVersion>
+                    <configurationFile><path>${previous}/filter-core/target/sluice-filter-core-0.1.0.jar</path></configurationFile>
+                    <configurationFile><path>${previous}/servlet-filter/target/sluice-servlet-filter-0.1.0.jar</path></configurationFile>
+                    <configurationFile><path>${previous}/jaxrs-feature/target/sluice-jaxrs-feature-0.1.0.jar</path></configurationFile>
+                    <configurationFile><path>${previous}/redis-store/target/sluice-redis-store-0.1.0.jar</path></configurationFile>
+                    <configurationFile><path>${previous}/micrometer-metrics/target/sluice-micrometer-metrics-0.1.0.jar</path></configurationFile>
                   </oldVersions>
                   <newVersions>
-                    <newVersion><file><path>${basedir}/../filter-core/target/sluice-filter-core-${project.version}.jar</path></file></newVersion>
-                    <newVersion><file><path>${basedir}/../servlet-filter/target/sluice-servlet-filter-${project.version}.jar</path></file></newVersion>
-                    <newVersion><file><path>${basedir}/../jaxrs-feature/target/sluice-jaxrs-feature-${project.version}.jar</path></file></newVersion>
-                    <newVersion><file><path>${basedir}/../redis-store/target/sluice-redis-store-${project.version}.jar</path></file></newVersion>
-                    <newVersion><file><path>${basedir}/../micrometer-metrics/target/sluice-micrometer-metrics-${project.version}.jar</path></file></newVersion>
+                    <configurationFile><path>${basedir}/../filter-core/target/sluice-filter-core-${project.version}.jar</path></configurationFile>
+                    <configurationFile><path>${basedir}/../servlet-filter/target/sluice-servlet-filter-${project.version}.jar</path></configurationFile>
+                    <configurationFile><path>${basedir}/../jaxrs-feature/target/sluice-jaxrs-feature-${project.version}.jar</path></configurationFile>
+                    <configurationFile><path>${basedir}/../redis-store/target/sluice-redis-store-${project.version}.jar</path></configurationFile>
+                    <configurationFile><path>${basedir}/../micrometer-metrics/target/sluice-micrometer-metrics-${project.version}.jar</path></configurationFile>
                   </newVersions>
                   <parameter>
                     <skipPomModules>false</skipPomModules>

@@ -61,9 +61,6 @@
         <include>dev.sluice:sluice-redis-store</include>
       </includes>
       <useTransitiveFiltering>true</useTransitiveFiltering>
-      <excludes>
-        <exclude>dev.sluice:sluice-filter-core</exclude>
-      </excludes>
     </dependencySet>
     <dependencySet>
       <outputDirectory>micrometer</outputDirectory>
