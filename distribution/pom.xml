@@ -128,6 +128,31 @@
                       <include>dev.sluice.micrometer</include>
                       <include>dev.sluice.redis</include>
                     </includes>
+                    <excludes>
+                      <!-- Each of these is an upgrade step in CHANGELOG.md. -->
+                      <exclude>dev.sluice.RateLimiter#reset()</exclude>
+                      <exclude>dev.sluice.RateLimiter#reset(java.lang.String)</exclude>
+                      <exclude>dev.sluice.RateLimits#reset(java.lang.String,java.lang.String[])</exclude>
+                      <exclude>dev.sluice.RateLimits#ban(java.lang.String,java.time.Duration,java.lang.String[])</exclude>
+                      <exclude>dev.sluice.RateLimits#usage(java.lang.String,java.lang.String[])</exclude>
+                      <exclude>dev.sluice.RateLimits#onPlan(java.lang.String)</exclude>
+                      <exclude>dev.sluice.RateLimits#withLimits(java.lang.String)</exclude>
+                      <exclude>dev.sluice.jmx.RateLimitsMXBean#reset(java.lang.String,java.lang.String)</exclude>
+                      <exclude>dev.sluice.jmx.RateLimitsMXBean#ban(java.lang.String,java.lang.String,java.lang.String)</exclude>
+                      <exclude>dev.sluice.jmx.RateLimitsMXBean#usage(java.lang.String,java.lang.String,java.lang.String)</exclude>
+                      <exclude>dev.sluice.jmx.RateLimitsMXBean#isStoreReachable()</exclude>
+                      <exclude>dev.sluice.Decision#degraded()</exclude>
+                      <exclude>dev.sluice.Decision#forgive()</exclude>
+                      <exclude>dev.sluice.Decision#limitText()</exclude>
+                      <exclude>dev.sluice.Decision#settle(long)</exclude>
+                      <exclude>dev.sluice.redis.RedisStoreProvider#open(dev.sluice.store.StoreSettings)</exclude>
+                      <!-- These are now an interface's default methods, so callers still link. -->
+                      <exclude>dev.sluice.Decision#refund()</exclude>
+                      <exclude>dev.sluice.micrometer.RateLimitMetrics#onStart()</exclude>
+                      <exclude>dev.sluice.micrometer.RateLimitMetrics#onStop()</exclude>
+                      <!-- Members of a package-private interface. -->
+                      <exclude>dev.sluice.redis.Outcome$*</exclude>
+                    </excludes>
                   </parameter>
                 </configuration>
               </execution>
