@@ -13,6 +13,7 @@ import dev.sluice.spi.Engine;
 import dev.sluice.spi.Form;
 import dev.sluice.spi.Rehearsal;
 import dev.sluice.spi.ServerRequest;
+import dev.sluice.spi.SettingDescription;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,7 +79,12 @@ class ArchitectureTest {
         .resideInAnyPackage(BASE)
         // These are the doors through which adapters reach the rows.
         .and()
-        .doNotBelongToAnyOf(Engine.class, Rehearsal.class, ServerRequest.class, Form.class)
+        .doNotBelongToAnyOf(
+            Engine.class,
+            Rehearsal.class,
+            ServerRequest.class,
+            SettingDescription.class,
+            Form.class)
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(packagesFrom(0, ""))
@@ -99,7 +105,7 @@ class ArchitectureTest {
   @Test
   void noOtherModuleNamesAnInternalPackage() throws IOException {
     List<Path> sources = new ArrayList<>();
-    try (Stream<Path> modules = Files.list(Path.of(".."))) {
+    try (Stream<Path> modules = Files.walk(Path.of(".."), 2)) {
       for (Path module : modules.toList()) {
         Path main = module.resolve("src/main/java");
         if (Files.isDirectory(main) && !module.endsWith("filter-core")) {
