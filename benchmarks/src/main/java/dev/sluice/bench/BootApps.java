@@ -12,16 +12,11 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 /// A Spring Boot application on Tomcat for each variant. They share one JVM, as in [Container].
-@EnableAutoConfiguration
-@RestController
 final class BootApps {
   static final List<Variant> VARIANTS =
       List.of(Variant.BARE, Variant.HEADERS, Variant.SLUICE, Variant.BUCKET4J);
 
-  @GetMapping("/empty")
-  String hello() {
-    return "Hello";
-  }
+  private BootApps() {}
 
   /// Prints each variant's port, and serves until standard input closes.
   public static void main(String[] args) {
@@ -37,7 +32,7 @@ final class BootApps {
 
   private static String start(Variant variant) {
     SpringApplicationBuilder application =
-        new SpringApplicationBuilder(BootApps.class)
+        new SpringApplicationBuilder(Hello.class)
             .properties(
                 "server.port=0",
                 "server.address=" + Container.HOST,
@@ -71,6 +66,15 @@ final class BootApps {
       limit + "bandwidths[0].time=1",
       limit + "bandwidths[0].unit=seconds"
     };
+  }
+
+  @EnableAutoConfiguration
+  @RestController
+  static final class Hello {
+    @GetMapping("/empty")
+    String hello() {
+      return "Hello";
+    }
   }
 
   @EnableCaching
