@@ -150,6 +150,14 @@
                       <exclude>dev.sluice.Decision#refund()</exclude>
                       <exclude>dev.sluice.micrometer.RateLimitMetrics#onStart()</exclude>
                       <exclude>dev.sluice.micrometer.RateLimitMetrics#onStop()</exclude>
+                      <!-- New elements with defaults, which japicmp takes for abstract methods. -->
+                      <exclude>dev.sluice.jaxrs.RateLimit#when()</exclude>
+                      <exclude>dev.sluice.jaxrs.RateLimit#unless()</exclude>
+                      <exclude>dev.sluice.jaxrs.RateLimit#limitFrom()</exclude>
+                      <exclude>dev.sluice.jaxrs.RateLimit#finalCost()</exclude>
+                      <exclude>dev.sluice.jaxrs.RateLimit#refund()</exclude>
+                      <exclude>dev.sluice.jaxrs.RateLimit#refundUnless()</exclude>
+                      <exclude>dev.sluice.jaxrs.RateLimit#lockout()</exclude>
                       <!-- Members of a package-private interface. -->
                       <exclude>dev.sluice.redis.Outcome$*</exclude>
                     </excludes>
