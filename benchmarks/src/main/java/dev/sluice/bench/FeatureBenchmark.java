@@ -54,7 +54,7 @@ public class FeatureBenchmark {
     public String feature;
 
     private final Map<String, String> settings =
-        new HashMap<>(Map.of("limit", Limiters.BUCKET_LIMIT));
+        new HashMap<>(Map.of("limit", Limiters.BUCKET_LIMIT, "store", "memory"));
     private Consumer<Integer> prepare = _ -> {};
 
     @Setup

@@ -147,14 +147,17 @@ final class RuleReader {
     }
     Collection<Allowance> allowances = counting.plans().all().values();
     List<Limit> limits = allowances.stream().flatMap(it -> it.timedLimits().stream()).toList();
+    boolean hasOwnLimits = counting.plans().ownLimits() != null;
+    // A client's own limits are not known yet, and may be of any length.
     if (section.find(Settings.STORE).isEmpty()
-        && limits.stream().anyMatch(limit -> limit.periodNanos() > TimeUnit.DAYS.toNanos(1))) {
+        && (hasOwnLimits
+            || limits.stream().anyMatch(it -> it.periodNanos() > TimeUnit.DAYS.toNanos(1)))) {
       section.fault(
-          "limit",
+          hasOwnLimits ? "limit-from" : "limit",
           "a restart would renew a limit longer than a day; set store = file:<folder> or a Redis URL to keep the counts, or store = memory to accept that");
     }
-    // A client's own limits may be of any kind, and one line must be enough to shut or open a rule.
-    if (counting.plans().ownLimits() != null
+    // They may be of any kind too, and one line must be enough to shut or open a rule.
+    if (hasOwnLimits
         || allowances.stream().allMatch(it -> it.isUnlimited() || it.refusesAll())) {
       return;
     }

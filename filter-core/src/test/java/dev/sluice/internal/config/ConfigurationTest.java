@@ -123,6 +123,7 @@ class ConfigurationTest {
           rule.a.limit = 0 at once            => from 1 at once
           rule.a.limit = 9/calendar-month     => set store = file:<folder>
           rule.a.limit = 9/25h                => set store = file:<folder>
+          limit-from = attribute:limits       => set store = file:<folder>
           methods = PSOT                      => did you mean POST?
           key = heder:X                       => did you mean header?
           key = header                        => write one name after header

@@ -267,7 +267,7 @@ class ConditionsTest extends EngineFixture {
 
   @Test
   void aBanHoldsForAClientWhoseOwnLimitsAreNotYetKnown() {
-    start("limit = 0", "limit-from = attribute:limits", "lockout = 1m");
+    start("limit = 0", "limit-from = attribute:limits", "store = memory", "lockout = 1m");
     engine.limits().ban("filter", Duration.ofHours(2), "192.0.2.1");
     assertThat(engine.limits().reset("filter", "192.0.2.1")).isTrue();
     engine.limits().ban("filter", Duration.ofHours(2), "203.0.113.7");

@@ -130,6 +130,7 @@ class MeteringTest extends EngineFixture {
     start(
         "limit = 5/min",
         "limit-from = attribute:limits",
+        "store = memory",
         "plan = attribute:plan",
         "limit.pro = 50/min",
         "limit.banned = 0");
@@ -152,7 +153,7 @@ class MeteringTest extends EngineFixture {
 
   @Test
   void aResetClearsThePeriodsOfAClientsOwnLimits() {
-    start("limit = 5/min", "limit-from = attribute:limits");
+    start("limit = 5/min", "limit-from = attribute:limits", "store = memory");
     Supplier<Call> request = () -> new Call("/").having("limits", "1/h");
     statuses(request.get());
     assertThat(engine.limits().reset("filter", CLIENT)).isTrue();
