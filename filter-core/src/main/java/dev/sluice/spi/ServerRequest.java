@@ -25,6 +25,12 @@ public interface ServerRequest {
   /// The decoded path that the server routes on, below the context path.
   String path();
 
+  /// That path as it was sent, if the server has resolved a `.` or `..` in it. A framework may
+  /// route on either, so rules match under both, and an `exclude` must cover both.
+  default @Nullable String pathWithDots() {
+    return null;
+  }
+
   /// Another path by which patterns may know the request: the folder of a welcome file, or the path
   /// below a Jakarta REST application's base.
   default @Nullable String otherPath() {

@@ -80,6 +80,19 @@ public class ServletRequestView implements ServerRequest {
     return info == null ? request.getServletPath() : request.getServletPath().concat(info);
   }
 
+  /// The container resolves `..` and Spring MVC does not: `/api/../x` reaches `/api/**`.
+  @Override
+  public @Nullable String pathWithDots() {
+    String uri = request.getRequestURI();
+    if (uri == null || !(uri.contains("/.") || uri.contains("/%2"))) {
+      return null;
+    }
+    String context = request.getContextPath();
+    String sent =
+        ServerRequest.decodePath(uri.startsWith(context) ? uri.substring(context.length()) : uri);
+    return sent.equals(ServerRequest.withoutDots(sent)) ? null : sent;
+  }
+
   /// The folder that was asked for, where Tomcat has routed it to a welcome file.
   @Override
   public @Nullable String otherPath() {

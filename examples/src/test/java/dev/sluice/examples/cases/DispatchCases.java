@@ -73,6 +73,15 @@ public interface DispatchCases extends WarCases {
   }
 
   @Test
+  default void dotsThatAFrameworkWouldNotResolveLeadOutOfNoRule() throws Exception {
+    deploy("path = /api/*", "limit = 1/min", "exclude = /api/open/*");
+    assertThat(app().raw("GET", "/api/a")).isEqualTo(200);
+    assertThat(app().raw("GET", "/api/../x")).isEqualTo(429);
+    assertThat(app().raw("GET", "/api/a/../open/x")).isEqualTo(429);
+    assertThat(app().raw("GET", "/api/open/x")).isEqualTo(200);
+  }
+
+  @Test
   default void aQueryThatTheContainerCannotReadIsNoServerErrorToRefund() throws Exception {
     deploy("limit = 2/h", "refund = 5xx");
     for (int i = 0; i < 2; i++) {

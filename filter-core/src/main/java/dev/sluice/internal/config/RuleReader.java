@@ -157,8 +157,7 @@ final class RuleReader {
           "a restart would renew a limit longer than a day; set store = file:<folder> or a Redis URL to keep the counts, or store = memory to accept that");
     }
     // They may be of any kind too, and one line must be enough to shut or open a rule.
-    if (hasOwnLimits
-        || allowances.stream().allMatch(it -> it.isUnlimited() || it.refusesAll())) {
+    if (hasOwnLimits || allowances.stream().allMatch(it -> it.isUnlimited() || it.refusesAll())) {
       return;
     }
     if (section.has(SLICES) && limits.stream().allMatch(limit -> limit.sliceNanos() == 0)) {

@@ -77,7 +77,7 @@ final class ActiveRule {
   @Nullable String reasonToSkip(ClientRequest request) {
     Set<String> methods = rule.scope().methods();
     if ((!methods.isEmpty() && !methods.contains(request.method().toUpperCase(Locale.ROOT)))
-        || !excluded.find(request).isEmpty()) {
+        || excluded.coversHoweverRouted(request)) {
       return "the method or path is excluded";
     }
     return reasonToSpare(request);
@@ -107,7 +107,7 @@ final class ActiveRule {
 
   /// Whether the rule leaves this request alone if it really is for a file.
   boolean excludesAsFile(ClientRequest request) {
-    return !excludedFiles.find(request).isEmpty()
+    return excludedFiles.coversHoweverRouted(request)
         && (request.method().equals("GET") || request.method().equals("HEAD"));
   }
 

@@ -63,7 +63,7 @@ final class Rulebook {
     if (request.isPreflight()) {
       return preflight;
     }
-    List<ActiveRule> found = byPath.find(request);
+    List<ActiveRule> found = byPath.findHoweverRouted(request);
     if (found.size() > 2 || (found.size() == 2 && found.get(0) == found.get(1))) {
       found = List.copyOf(new LinkedHashSet<>(found));
     }

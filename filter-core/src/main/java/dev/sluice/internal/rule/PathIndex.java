@@ -72,7 +72,7 @@ public final class PathIndex<T> {
     if (empty) {
       return List.of();
     }
-    if (root.isLeaf() && root.exact.isEmpty() && extensions.isEmpty()) {
+    if (matchesAllAlike()) {
       return root.open;
     }
     List<T> found = find(request.path());
@@ -81,6 +81,26 @@ public final class PathIndex<T> {
       found = join(find(others.get(i)), found);
     }
     return found;
+  }
+
+  /** Adds the matches of the path as it was sent, on which an application may route. */
+  public List<T> findHoweverRouted(ClientRequest request) {
+    List<T> found = find(request);
+    String sent = matchesAllAlike() ? null : request.server().pathWithDots();
+    return sent == null ? found : join(found, find(sent));
+  }
+
+  /** Whether there is a match, whichever way the application takes the dots in the path. */
+  public boolean coversHoweverRouted(ClientRequest request) {
+    if (find(request).isEmpty()) {
+      return false;
+    }
+    String sent = request.server().pathWithDots();
+    return sent == null || !find(sent).isEmpty();
+  }
+
+  private boolean matchesAllAlike() {
+    return root.isLeaf() && root.exact.isEmpty() && extensions.isEmpty();
   }
 
   /** The matches, the most specific first: by segment, fixed before wild, and endings last. */
