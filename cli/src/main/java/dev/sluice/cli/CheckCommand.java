@@ -2,14 +2,13 @@ package dev.sluice.cli;
 
 import dev.sluice.ConfigurationException;
 import dev.sluice.spi.Rehearsal;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Mixin;
 
 @Command(
     name = "check",
@@ -20,8 +19,7 @@ final class CheckCommand extends Subcommand<CheckCommand.Result> {
 
   record Rule(String name, List<String> paths, String limits, String key, boolean dryRun) {}
 
-  @Parameters(paramLabel = "FILE", description = "A properties file, or a web.xml.")
-  private Path file;
+  @Mixin private ConfigFile file;
 
   @Override
   Result run() {
@@ -31,7 +29,7 @@ final class CheckCommand extends Subcommand<CheckCommand.Result> {
     Set<String> inForce = new LinkedHashSet<>();
     List<Declaration> declarations = new ArrayList<>();
     try {
-      declarations.addAll(Declaration.in(file));
+      declarations.addAll(file.declarations());
     } catch (ConfigurationException e) {
       faults.addAll(faultsOf(e));
     }
@@ -58,7 +56,7 @@ final class CheckCommand extends Subcommand<CheckCommand.Result> {
   String text(Result result) {
     return Text.ofLines(
         result.ok
-            ? file + " has no faults. In force:\n  " + String.join("\n  ", result.inForce)
+            ? file.path + " has no faults. In force:\n  " + String.join("\n  ", result.inForce)
             : String.valueOf(new ConfigurationException(result.faults).getMessage()));
   }
 

@@ -21,7 +21,8 @@ record Declaration(
     Map<String, String> settings,
     Path root,
     @Nullable List<String> urlPatterns,
-    Warnings logger)
+    Warnings logger,
+    boolean seesContainerLogins)
     implements Deployment {
 
   /// The filters of a web.xml, or the one that reads a properties file.
@@ -36,7 +37,11 @@ record Declaration(
 
   /// The filter that Sluice registers itself.
   static Declaration automatic(Map<String, String> settings, Path root) {
-    return new Declaration("sluice", settings, root, List.of("/*"), new Warnings());
+    return new Declaration("sluice", settings, root, List.of("/*"), new Warnings(), false);
+  }
+
+  Declaration asValve() {
+    return new Declaration(name, settings, root, urlPatterns, logger, true);
   }
 
   /// Whether the container passes a request for a path to the filter.

@@ -1,20 +1,18 @@
 package dev.sluice.cli;
 
 import dev.sluice.spi.ServerRequest;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /// A command that shows requests to one filter's rules.
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 abstract class RulesCommand<R> extends Subcommand<R> {
-  @Parameters(index = "0", paramLabel = "FILE", description = "A properties file, or a web.xml.")
-  Path file;
+  @Mixin ConfigFile file;
 
   @Option(
       names = "--filter",
@@ -29,7 +27,7 @@ abstract class RulesCommand<R> extends Subcommand<R> {
   private String contextPath = "/";
 
   Declaration declaration() {
-    List<Declaration> all = Declaration.in(file);
+    List<Declaration> all = file.declarations();
     List<Declaration> chosen =
         all.stream().filter(it -> filter == null || it.name().equals(filter)).toList();
     if (chosen.stream().map(RulesCommand::apartFromStage).distinct().count() != 1) {

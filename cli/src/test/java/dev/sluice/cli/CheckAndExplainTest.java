@@ -50,6 +50,13 @@ class CheckAndExplainTest {
   }
 
   @Test
+  void onlyAValveMayLimitTheContainersLogin() throws IOException {
+    Path file = write("a.properties", "path = /j_security_check\nlimit = 5/min");
+    assertThat(Run.of("check", file).out()).contains("before any filter");
+    assertThat(Run.of("check", file, "--valve").text()).contains("has no faults");
+  }
+
+  @Test
   void theFileInTheZipHasNoFaultWithItsExamplesOffOrOn() throws IOException {
     Path shipped = Path.of("../distribution/src/zip/sluice.properties");
     assertThat(Run.of("check", shipped).text()).contains("has no faults", "rule default: 300/min");
