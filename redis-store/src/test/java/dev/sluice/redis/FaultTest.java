@@ -152,6 +152,9 @@ class FaultTest {
     Await.until(
         "the replica is in step",
         () -> replica.ask(jedis -> jedis.info("replication")).contains("master_link_status:up"));
+    // The link is up before the first writes come. An empty replica is another fault than a stale
+    // one: the nodes would restore what it lacks.
+    Await.until("it has data", () -> !replica.ask(jedis -> jedis.keys("*:marker")).isEmpty());
   }
 
   private void tradePlaces() {
