@@ -35,17 +35,16 @@ final class JmhSuites {
     return nanoseconds(
         run(
             "decision",
-            2,
             options(DecisionBenchmark.class, 5, 500).threads(1),
             options(DecisionBenchmark.class, 5, 500).threads(2).exclude("keyAlone")));
   }
 
   Table filter() throws IOException, RunnerException {
-    return nanoseconds(run("filter", 2, options(FilterBenchmark.class, 6, 500)));
+    return nanoseconds(run("filter", options(FilterBenchmark.class, 6, 500)));
   }
 
   Table features() throws IOException, RunnerException {
-    return nanoseconds(run("features", 2, options(FeatureBenchmark.class, 4, 500)));
+    return nanoseconds(run("features", options(FeatureBenchmark.class, 4, 500)));
   }
 
   private ChainedOptionsBuilder options(Class<?> benchmark, int warmups, int millis) {
@@ -62,10 +61,10 @@ final class JmhSuites {
   }
 
   /** Each pass forks every case once, so that a slow spell is not one subject's alone. */
-  private List<Timing> run(String suite, int usualPasses, ChainedOptionsBuilder... parts)
+  private List<Timing> run(String suite, ChainedOptionsBuilder... parts)
       throws IOException, RunnerException {
     List<RunResult> forks = new ArrayList<>();
-    int passes = effort.repeats(usualPasses, 1);
+    int passes = effort.repeats(1, 1);
     for (int pass = 1; pass <= passes; pass++) {
       for (int part = 0; part < parts.length; part++) {
         Path log = results.resolve("%s-%d-%d.log".formatted(suite, pass, part + 1));
