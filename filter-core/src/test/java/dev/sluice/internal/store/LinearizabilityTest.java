@@ -14,6 +14,7 @@ import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.Param;
 import org.jetbrains.lincheck.datastructures.StressOptions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Lincheck: whatever the interleaving, the results are those of some order of the calls. */
@@ -83,6 +84,7 @@ class LinearizabilityTest {
   }
 
   @Test
+  @Tag("slow")
   void holdsUnderStress() {
     new StressOptions()
         .threads(2)
