@@ -60,7 +60,8 @@ final class WebXml {
     boolean byServlet = mappings.stream().anyMatch(it -> !text(it, "servlet-name").isEmpty());
     List<String> patterns =
         mappings.stream().flatMap(it -> all(it, "url-pattern")).map(WebXml::text).toList();
-    return new Declaration(name, settings, root, byServlet ? null : patterns, new Warnings(), false);
+    return new Declaration(
+        name, settings, root, byServlet ? null : patterns, new Warnings(), false);
   }
 
   private static Element parse(Path file) {

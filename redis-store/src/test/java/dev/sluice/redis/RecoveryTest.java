@@ -212,18 +212,16 @@ class RecoveryTest {
     passes(node, QUOTA, 7);
     end("cut");
     Await.until("Redis has the payment", () -> usedInRedis(QUOTA) > 0);
-    redis.tell(
-        jedis -> {
-          String marker = jedis.keys("*:marker").iterator().next();
-          assertThat(marker).matches("sluice:1:[^:]+:\\{\\d+}:marker");
-          assertThat(jedis.get(marker)).matches("[0-9a-f-]{36}");
-          String receipt = jedis.keys("*:paid:*").iterator().next();
-          assertThat(receipt)
-              .matches(
-                  "sluice:1:[^:]+:\\{[0-9a-f]{32}}:quota:user:calendar-month:paid:[0-9a-f-]{36}");
-          assertThat(jedis.strlen(receipt)).isEqualTo(4 * Double.BYTES);
-          assertThat(jedis.ttl(receipt)).isBetween(500L, 601L);
-        });
+    redis.tell(jedis -> {
+      String marker = jedis.keys("*:marker").iterator().next();
+      assertThat(marker).matches("sluice:1:[^:]+:\\{\\d+}:marker");
+      assertThat(jedis.get(marker)).matches("[0-9a-f-]{36}");
+      String receipt = jedis.keys("*:paid:*").iterator().next();
+      assertThat(receipt)
+          .matches("sluice:1:[^:]+:\\{[0-9a-f]{32}}:quota:user:calendar-month:paid:[0-9a-f-]{36}");
+      assertThat(jedis.strlen(receipt)).isEqualTo(4 * Double.BYTES);
+      assertThat(jedis.ttl(receipt)).isBetween(500L, 601L);
+    });
   }
 
   @Test
