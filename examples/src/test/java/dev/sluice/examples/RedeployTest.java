@@ -34,6 +34,7 @@ import org.apache.catalina.loader.WebappClassLoaderBase;
 import org.apache.catalina.startup.Tomcat;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -116,6 +117,7 @@ class RedeployTest {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("slow")
   void tenRedeploysKeepTheCountAndLeaveNothingElse(Adapter adapter) throws Exception {
     Path war = war(adapter).packed();
     for (int deployment = 1; deployment <= 10; deployment++) {
