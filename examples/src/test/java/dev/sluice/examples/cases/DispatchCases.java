@@ -82,6 +82,16 @@ public interface DispatchCases extends WarCases {
   }
 
   @Test
+  default void suchDotsDecideNoConditionInTheClientsFavour() throws Exception {
+    deploy("limit = 1/min", "when = path is /api/*", "unless = path is /api/open/*");
+    assertThat(app().raw("GET", "/api/a")).isEqualTo(200);
+    assertThat(app().raw("GET", "/api/../x")).isEqualTo(429);
+    assertThat(app().raw("GET", "/api/a/../open/x")).isEqualTo(429);
+    assertThat(app().raw("GET", "/api/open/x")).isEqualTo(200);
+    assertThat(app().raw("GET", "/x/../y")).isEqualTo(200);
+  }
+
+  @Test
   default void aQueryThatTheContainerCannotReadIsNoServerErrorToRefund() throws Exception {
     deploy("limit = 2/h", "refund = 5xx");
     for (int i = 0; i < 2; i++) {

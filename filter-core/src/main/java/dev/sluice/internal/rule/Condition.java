@@ -70,6 +70,12 @@ public record Condition(List<Clause> clauses, boolean all) {
   public record Matches(Extractor source, List<Value> values) implements Clause {
     @Override
     public Truth test(ClientRequest request) {
+      Truth truth = testEveryValue(request);
+      String sent = source.equals(Extractor.PATH) ? request.server().pathWithDots() : null;
+      return sent == null || test(sent) == truth ? truth : Truth.DOUBT;
+    }
+
+    private Truth testEveryValue(ClientRequest request) {
       Truth truth = null;
       for (String text : source.every(request)) {
         Truth next = test(text);
