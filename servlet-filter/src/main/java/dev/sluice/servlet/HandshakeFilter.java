@@ -3,7 +3,6 @@ package dev.sluice.servlet;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.spi.Engine;
-import dev.sluice.spi.Stage;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.FilterConfig;
@@ -13,32 +12,62 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 
-/// Shows WebSocket handshakes to the declared filters. Jetty answers a handshake ahead of the
-/// filters in web.xml, but behind one that an initializer has added.
+/// Shows a WebSocket handshake to Sluice's filters, which Jetty's own would keep it from. It stands
+/// just ahead of that one, and so behind any authentication that the handshake gets.
 final class HandshakeFilter implements Filter {
   private static final String ATTRIBUTE = "dev.sluice.servlet.handshakes";
 
-  private record Declared(Engine engine, Collection<String> urlPatterns) {}
+  private record Mapped(Filter filter, Collection<String> patterns, Collection<String> servlets) {
+    boolean covers(HttpServletRequest request) {
+      String path = new ServletRequestView(request).path();
+      return patterns.stream().anyMatch(pattern -> maps(pattern, path))
+          || servlets.contains("*")
+          || servlets.stream()
+              .anyMatch(it -> it.equals(request.getHttpServletMapping().getServletName()));
+    }
+  }
 
-  private final List<Declared> declared = new CopyOnWriteArrayList<>();
+  private final JettyWebSockets jetty;
+  private final List<Mapped> filters = new CopyOnWriteArrayList<>();
 
   HandshakeFilter(ServletContext context) {
+    jetty = new JettyWebSockets(context);
     context.setAttribute(ATTRIBUTE, this);
   }
 
   /// Makes a declared filter known, if its application needs that.
   static void enlist(FilterConfig filter, Engine engine) {
     ServletContext context = filter.getServletContext();
+    enlist(
+        context,
+        filter.getFilterName(),
+        (in, out, chain) -> FilterPass.run(engine, engine.stage(), in, out, chain));
+  }
+
+  /// The same for any filter, by the name under which it is mapped.
+  static void enlist(ServletContext context, String name, Filter filter) {
     if (context.getAttribute(ATTRIBUTE) instanceof HandshakeFilter handshakes) {
-      FilterRegistration registration = context.getFilterRegistration(filter.getFilterName());
-      handshakes.declared.add(
-          new Declared(
-              engine, requireNonNullElse(registration.getUrlPatternMappings(), List.of())));
+      FilterRegistration registration = context.getFilterRegistration(name);
+      handshakes.filters.add(
+          new Mapped(
+              filter,
+              requireNonNullElse(registration.getUrlPatternMappings(), List.of()),
+              requireNonNullElse(registration.getServletNameMappings(), List.of())));
+    }
+  }
+
+  @Override
+  public void init(FilterConfig config) throws ServletException {
+    if (jetty.arePresent()) {
+      jetty.moveAheadOfFilter(config.getFilterName());
     }
   }
 
@@ -46,18 +75,32 @@ final class HandshakeFilter implements Filter {
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
     FilterChain next = chain;
-    if (request instanceof HttpServletRequest http
-        && http.getHeader("Sec-WebSocket-Version") != null) {
-      String path = new ServletRequestView(http).path();
-      for (Declared each : declared.reversed()) {
-        if (each.urlPatterns.stream().anyMatch(pattern -> maps(pattern, path))) {
-          // The application's own filters have not run, and a false handshake will go on to them.
+    if (request instanceof HttpServletRequest http && jetty.isHandshake(http)) {
+      if (!isWhole(http)) {
+        // Jetty would pass it on to the application, charged before its user was known.
+        next = (_, out) -> ((HttpServletResponse) out).sendError(400);
+      }
+      for (Mapped each : filters.reversed()) {
+        if (each.covers(http)) {
           FilterChain inner = next;
-          next = (in, out) -> FilterPass.run(each.engine, Stage.BEFORE_AUTH, in, out, inner);
+          next = (in, out) -> each.filter.doFilter(in, out, inner);
         }
       }
     }
     next.doFilter(request, response);
+  }
+
+  /// Whether it has the headers that ask for an upgrade. HTTP/2 asks with its method.
+  private static boolean isWhole(HttpServletRequest request) {
+    if (request.getMethod().equals("CONNECT")) {
+      return true;
+    }
+    String upgrade = String.join(",", Collections.list(request.getHeaders("Upgrade")));
+    String connection = String.join(",", Collections.list(request.getHeaders("Connection")));
+    return upgrade.equalsIgnoreCase("websocket")
+        && !connection.contains("\"")
+        && Stream.of(connection.split(",", -1))
+            .anyMatch(it -> it.strip().equalsIgnoreCase("upgrade"));
   }
 
   private static boolean maps(String pattern, String path) {

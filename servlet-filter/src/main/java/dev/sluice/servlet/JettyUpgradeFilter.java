@@ -16,16 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class JettyUpgradeFilter implements Filter {
   private @Nullable Filter jettys;
 
-  /// The name of Jetty's filter and of its class, which differs by the Jakarta EE version.
-  static String nameIn(ServletContext context) {
-    return context.getClass().getPackageName().replaceFirst("\\.(servlet|webapp)$", "")
-        + ".websocket.servlet.WebSocketUpgradeFilter";
-  }
-
   @Override
   public void init(FilterConfig config) throws ServletException {
     ServletContext context = config.getServletContext();
-    if (context.getAttribute("org.eclipse.jetty.websocket.core.WebSocketComponents") != null) {
+    if (new JettyWebSockets(context).arePresent()) {
       try {
         Class<?> type =
             Class.forName(config.getFilterName(), true, new WebApp(context).classLoader());

@@ -25,6 +25,7 @@ public final class RateLimitInitializer implements ServletContainerInitializer {
   public static final String FILE_IS_READ = "dev.sluice.servlet.file-is-read";
 
   private static final String FILE = "/WEB-INF/sluice.properties";
+  private static final String AFTER_AUTH = "sluice-after-auth";
 
   /** Called by the container. */
   public RateLimitInitializer() {}
@@ -33,26 +34,29 @@ public final class RateLimitInitializer implements ServletContainerInitializer {
   public void onStartup(@Nullable Set<Class<?>> classes, ServletContext context)
       throws ServletException {
     if (declaresFilter(context)) {
-      if (new WebApp(context).isJetty()) {
-        add(context, "sluice-handshakes", new HandshakeFilter(context))
-            .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
-        placeJettysUpgradeFilter(context);
-      }
+      watchJettysHandshakes(context);
     } else if (context.getAttribute(FILE_IS_READ) == null && hasFile(context)) {
       AtomicReference<@Nullable Engine> engine = new AtomicReference<>();
       add(context, "sluice", new AutomaticFilter(Stage.BEFORE_AUTH, engine))
           .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
       // Filters mapped by servlet name run after all that are mapped by URL, whenever those were
       // added. Jetty overlooks * unless some mapping has a real name, whether or not it is in use.
-      add(context, "sluice-after-auth", new AutomaticFilter(Stage.AFTER_AUTH, engine))
+      Filter afterAuth = new AutomaticFilter(Stage.AFTER_AUTH, engine);
+      add(context, AFTER_AUTH, afterAuth)
           .addMappingForServletNames(EnumSet.of(DispatcherType.REQUEST), true, "*", "sluice");
-      placeJettysUpgradeFilter(context);
+      watchJettysHandshakes(context);
+      HandshakeFilter.enlist(context, AFTER_AUTH, afterAuth);
     }
   }
 
-  private static void placeJettysUpgradeFilter(ServletContext context) throws ServletException {
-    String name = JettyUpgradeFilter.nameIn(context);
-    if (new WebApp(context).isJetty() && context.getFilterRegistration(name) == null) {
+  private static void watchJettysHandshakes(ServletContext context) throws ServletException {
+    if (!new WebApp(context).isJetty()) {
+      return;
+    }
+    add(context, "sluice-handshakes", new HandshakeFilter(context))
+        .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
+    String name = new JettyWebSockets(context).filterName();
+    if (context.getFilterRegistration(name) == null) {
       add(context, name, new JettyUpgradeFilter())
           .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), false, "/*");
     }
