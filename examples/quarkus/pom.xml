@@ -80,6 +80,35 @@
               <goal>build</goal>
             </goals>
           </execution>
+          <!-- On a plain class path, where a test can put another Lettuce first. -->
+          <execution>
+            <id>own-feature</id>
+            <goals>
+              <goal>build</goal>
+            </goals>
+            <configuration>
+              <finalName>own-feature</finalName>
+              <systemProperties>
+                <quarkus.profile>own-feature</quarkus.profile>
+                <quarkus.package.jar.type>legacy-jar</quarkus.package.jar.type>
+              </systemProperties>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifact>io.lettuce:lettuce-core:${lettuce.version}</artifact>
+              <outputDirectory>${project.build.directory}/latest-lettuce</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

@@ -12,7 +12,6 @@ import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.container.PreMatching;
 import jakarta.ws.rs.core.FeatureContext;
 import jakarta.ws.rs.core.Response;
-import java.lang.System.Logger.Level;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
@@ -22,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.jboss.resteasy.reactive.common.core.BlockingOperationSupport;
@@ -52,7 +52,8 @@ final class Quarkus extends RestRuntime {
     Filters.register(context, this, new Filters.BeforeAuthentication(this, null));
     context.register(new NoResource(), Filters.INNERMOST);
     Config config = ConfigProvider.getConfig();
-    checkLogins(config);
+    QuarkusLogins logins = new QuarkusLogins(config);
+    logins.checkProactive();
     Map<String, String> settings = new HashMap<>();
     for (String name : config.getPropertyNames()) {
       if (RestDeployment.isSetting(name)) {
@@ -60,32 +61,43 @@ final class Quarkus extends RestRuntime {
         settings.put(name, config.getConfigValue(name).getRawValue());
       }
     }
-    start(
-        new RestDeployment(settings) {
-          @Override
-          public @Nullable String variable(String name) {
-            return config.getOptionalValue(name, String.class).orElse(null);
-          }
-        });
-    declare(
-        CDI.current().getBeanManager().getBeans(Object.class, Any.Literal.INSTANCE).stream()
-            .<Class<?>>map(Bean::getBeanClass)
-            .filter(Resources::isRoot)
-            .toList(),
-        true);
+    try {
+      start(
+          new RestDeployment(settings) {
+            @Override
+            public @Nullable String variable(String name) {
+              return config.getOptionalValue(name, String.class).orElse(null);
+            }
+          });
+      logins.checkForm(engine());
+    } catch (RuntimeException | LinkageError e) {
+      close();
+      explain(e, logins);
+      throw e;
+    }
+    declare(beanClasses(Object.class).filter(Resources::isRoot).toList(), true);
+    CDI.current().select(QuarkusLifecycle.class).forEach(lifecycle -> lifecycle.add(this));
   }
 
-  /// By default Quarkus answers wrong credentials before a request reaches any feature.
-  private static void checkLogins(Config config) {
-    if (canUse("io.quarkus.security.runtime.SecurityIdentityAssociation")
-        && config.getOptionalValue("quarkus.http.auth.proactive", Boolean.class).orElse(true)) {
-      String advice =
-          "Quarkus turns away wrong credentials before Sluice can count them; set quarkus.http.auth.proactive = false";
-      // Passwords can be guessed, where signed tokens cannot.
-      if (config.getOptionalValue("quarkus.http.auth.basic", Boolean.class).orElse(false)) {
-        throw fault(advice);
+  static Stream<Class<?>> beanClasses(Class<?> type) {
+    return CDI.current().getBeanManager().getBeans(type, Any.Literal.INSTANCE).stream()
+        .map(Bean::getBeanClass);
+  }
+
+  /// Throws a better failure, where the core's would not help on Quarkus.
+  private static void explain(Throwable failure, QuarkusLogins logins) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof LinkageError
+          && String.valueOf(cause.getMessage()).matches("(?s).*io.(netty|lettuce).*")) {
+        RuntimeException advice =
+            fault(
+                "the Redis client does not fit the Netty that Quarkus manages; on Quarkus 3, put io.lettuce:lettuce-core at 6.6.0.RELEASE in your pom's dependencyManagement");
+        advice.initCause(failure);
+        throw advice;
       }
-      System.getLogger("dev.sluice").log(Level.WARNING, "Sluice: " + advice);
+    }
+    if (logins.hasForm() && String.valueOf(failure.getMessage()).contains("sluice-tomcat-valve")) {
+      throw fault(logins.formAdvice() + ". Take j_security_check out of the rules");
     }
   }
 

@@ -161,7 +161,7 @@ class RestRuntime {
     if (!serving) {
       serving = true;
       if (!engine().hasRules()) {
-        System.getLogger("dev.sluice").log(Level.WARNING, "Sluice: so far " + NO_RULE);
+        warn("so far " + NO_RULE);
       }
     }
     String peer = null;
@@ -198,6 +198,10 @@ class RestRuntime {
     if (started != null) {
       engine().close();
     }
+  }
+
+  static void warn(String advice) {
+    System.getLogger("dev.sluice").log(Level.WARNING, "Sluice: " + advice);
   }
 
   static ConfigurationException fault(String advice) {

@@ -1,6 +1,9 @@
 package dev.sluice.examples.quarkus;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.redis.testing.Await;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -30,13 +33,32 @@ final class App implements AutoCloseable {
 
   /// Starts with more properties, each written `name=value`, or throws the log of why it could not.
   App(String... properties) throws IOException, InterruptedException {
+    this(List.of("-jar", "target/quarkus-app/quarkus-run.jar"), properties);
+  }
+
+  /// Starts the build that has [OwnFeature], with some jars ahead of its own.
+  static App withOwnFeature(List<String> jars, String... properties)
+      throws IOException, InterruptedException {
+    String classPath =
+        Stream.concat(jars.stream(), Stream.of("target/own-feature-runner.jar"))
+            .collect(joining(File.pathSeparator));
+    return new App(
+        List.of(
+            "--add-opens=java.base/java.lang=ALL-UNNAMED",
+            "-cp",
+            classPath,
+            "io.quarkus.runner.GeneratedMain"),
+        properties);
+  }
+
+  private App(List<String> program, String... properties) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(
         List.of(
             "-XX:TieredStopAtLevel=1", "-Dquarkus.http.host=127.0.0.1", "-Dquarkus.http.port=0"));
     Stream.of(properties).forEach(property -> command.add("-D" + property));
-    command.addAll(List.of("-jar", "target/quarkus-app/quarkus-run.jar"));
+    command.addAll(program);
     process =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
     for (int i = 0; i < 1200 && !LISTENING.matcher(log()).find(); i++) {
