@@ -59,8 +59,20 @@ abstract class LiveCommand<R> extends Subcommand<R> {
     try (JMXConnector connector = JMXConnectorFactory.connect(new JMXServiceURL(url), options)) {
       return runIn(connector.getMBeanServerConnection());
     } catch (IOException | SecurityException e) {
-      throw new IllegalStateException("Cannot use " + url + ": " + e.getMessage());
+      throw new IllegalStateException(
+          "Cannot use %s: %s. %s"
+              .formatted(
+                  jmx,
+                  firstCauseOf(e).getMessage(),
+                  e instanceof SecurityException
+                      ? "Set SLUICE_JMX_USER and SLUICE_JMX_PASSWORD to a login that may do this."
+                      : "Check that the application has a JMX connector there."));
     }
+  }
+
+  /// JNDI and RMI wrap it, in messages full of class names.
+  private static Throwable firstCauseOf(Throwable failure) {
+    return failure.getCause() == null ? failure : firstCauseOf(failure.getCause());
   }
 
   private R runIn(MBeanServerConnection server) throws IOException {
@@ -73,6 +85,13 @@ abstract class LiveCommand<R> extends Subcommand<R> {
     } else if (named.isEmpty()) {
       throw wrongArguments(
           "--application must be one of " + all.stream().map(Running::name).toList());
+    }
+    List<String> old = named.stream().filter(Running::isOld).map(Running::name).toList();
+    if (!old.isEmpty()) {
+      throw new IllegalStateException(
+          String.join(" and ", old)
+              + " runs Sluice 0.1, and this command needs 0.2. Upgrade it, or use a JMX console."
+              + (old.size() < named.size() ? " To reach another, give --application." : ""));
     }
     try {
       return run(named);

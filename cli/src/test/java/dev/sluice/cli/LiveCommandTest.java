@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.sun.tools.attach.VirtualMachine;
 import dev.sluice.cli.attach.Jvm;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -154,6 +156,69 @@ class LiveCommandTest {
               .forEach(row -> listening.add(row[1]));
     }
     return listening;
+  }
+
+  @Test
+  @Tag("slow")
+  void saysThatAnApplicationsSluiceIsTooOld() throws Exception {
+    try (Shop mixed = Shop.start(folder, List.of("-Dold=true"), "/new")) {
+      for (String command :
+          List.of("status", "usage pages ann", "reset pages ann", "ban pages ann 1h")) {
+        assertThat(Run.of((Object[]) (command + " " + mixed.pid()).split(" ")).failure(1))
+            .contains("/old pages runs Sluice 0.1", "--application")
+            .doesNotContain("Exception");
+      }
+      assertThat(Run.of("status", mixed.pid(), "--application=/new").text())
+          .contains("Application /new pages");
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void logsInAtAHostAndPort() throws Exception {
+    Path passwords = Files.writeString(folder.resolve("jmx.password"), "ann right");
+    Files.setPosixFilePermissions(passwords, PosixFilePermissions.fromString("rw-------"));
+    int port;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
+    }
+    String option = "-Dcom.sun.management.jmxremote.";
+    List<String> options =
+        List.of(
+            "-Djava.rmi.server.hostname=127.0.0.1",
+            option + "host=127.0.0.1",
+            option + "port=" + port,
+            option + "ssl=false",
+            option + "password.file=" + passwords,
+            option
+                + "access.file="
+                + Files.writeString(folder.resolve("jmx.access"), "ann readwrite"));
+    String jmx = "--jmx=127.0.0.1:" + port;
+    try (Shop remote = Shop.start(folder, options, "/remote")) {
+      assertThat(asAnn("right", "status", jmx).text()).contains("Application /remote pages");
+      asAnn("right", "ban", "pages", "127.0.0.1", "1h", jmx).text();
+      assertThat(remote.get("/remote/")).isEqualTo(429);
+      assertThat(asAnn("wrong", "status", jmx).failure(1))
+          .contains("Invalid username or password", "SLUICE_JMX_PASSWORD");
+      assertThat(bridgeOf(remote)).isNull();
+    }
+    assertThat(Run.of("status", jmx).failure(1))
+        .contains("Cannot use 127.0.0.1:" + port, "Connection refused")
+        .doesNotContain("Exception");
+  }
+
+  /// Runs the command in a JVM of its own, since the login comes from the environment.
+  private static Run asAnn(String password, String... arguments) throws Exception {
+    ProcessBuilder command =
+        new ProcessBuilder(
+            Shop.JAVA, "-cp", System.getProperty("java.class.path"), Sluice.class.getName());
+    command.command().addAll(List.of(arguments));
+    command.environment().put("SLUICE_JMX_USER", "ann");
+    command.environment().put("SLUICE_JMX_PASSWORD", password);
+    Process process = command.start();
+    String out = process.inputReader().readAllAsString();
+    String err = process.errorReader().readAllAsString();
+    return new Run(process.waitFor(), out, err);
   }
 
   @Test

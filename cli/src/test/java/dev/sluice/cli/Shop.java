@@ -7,11 +7,14 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import javax.management.ObjectName;
+import javax.management.StandardMBean;
 import org.apache.catalina.Context;
 import org.apache.catalina.startup.Tomcat;
 import org.apache.tomcat.util.descriptor.web.FilterDef;
@@ -20,6 +23,11 @@ import org.apache.tomcat.util.descriptor.web.FilterMap;
 /// An application on Tomcat, in a JVM of its own, which ends when its input does.
 record Shop(Process process, int port) implements AutoCloseable {
   static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+  /// Like 0.1.0's MBean, it lacks what 0.2.0 added. With `-Dold=true`, `/old` has one.
+  public interface OldMXBean {
+    String getConfiguration();
+  }
 
   /// Starts one with a limit on each of some context paths. With none, it has no Sluice.
   static Shop start(Path folder, List<String> jvmOptions, String... contexts) throws IOException {
@@ -85,6 +93,12 @@ record Shop(Process process, int port) implements AutoCloseable {
       Context context = context(tomcat, arguments[i]);
       context.addFilterDef(filter);
       context.addFilterMap(mapping);
+    }
+    if (Boolean.getBoolean("old")) {
+      ManagementFactory.getPlatformMBeanServer()
+          .registerMBean(
+              new StandardMBean((OldMXBean) () -> "limit = 1/h", OldMXBean.class, true),
+              new ObjectName("dev.sluice:type=RateLimits,application=/old,name=pages"));
     }
     tomcat.start();
     IO.println(tomcat.getConnector().getLocalPort());

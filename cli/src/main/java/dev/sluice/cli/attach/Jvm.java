@@ -109,7 +109,7 @@ public record Jvm(long pid, String name) {
         vm.detach();
       }
     } catch (AttachNotSupportedException | AgentLoadException | AgentInitializationException e) {
-      throw new IOException(
+      throw new IllegalStateException(
           "Process %s did not let the command in (%s). Run this as its user, or use --jmx."
               .formatted(pid, e.getMessage()),
           e);
@@ -132,6 +132,12 @@ public record Jvm(long pid, String name) {
 
   private Path load(VirtualMachine vm)
       throws IOException, AgentLoadException, AgentInitializationException {
+    String java = vm.getSystemProperties().getProperty("java.specification.version");
+    if (Double.parseDouble(java) < 25) {
+      throw new IllegalStateException(
+          "Process %s runs Java %s, so its Sluice is 0.1, and this command needs 0.2. Upgrade it, or use a JMX console."
+              .formatted(pid, java));
+    }
     // A socket's path must be short, which the JVM's own temporary folder may not be.
     String tmp =
         Files.isDirectory(fromHere("/tmp")) ? "/tmp" : System.getProperty("java.io.tmpdir");
