@@ -20,7 +20,7 @@ interface Connection {
 
   /// The server's own response, whose headers outlast an unmapped exception and an early flush.
   default @Nullable ServerResponse response() {
-    return null;
+    return this instanceof ServerResponse own ? own : null;
   }
 
   /// The status that has gone to the client, or 0 while the runtime can still change it.

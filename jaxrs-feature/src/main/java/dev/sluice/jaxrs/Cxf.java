@@ -4,43 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.spi.AnnotationReader.Handler;
 import dev.sluice.spi.AnnotationReader.Rules;
-import jakarta.servlet.ServletContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.FeatureContext;
 import jakarta.ws.rs.core.MediaType;
-import jakarta.ws.rs.core.MultivaluedMap;
-import jakarta.ws.rs.ext.MessageBodyWriter;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.lang.annotation.Annotation;
-import java.lang.reflect.Field;
-import java.lang.reflect.Type;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.apache.cxf.Bus;
 import org.apache.cxf.continuations.Continuation;
 import org.apache.cxf.continuations.ContinuationProvider;
-import org.apache.cxf.endpoint.Server;
-import org.apache.cxf.endpoint.ServerLifeCycleListener;
-import org.apache.cxf.endpoint.ServerLifeCycleManager;
 import org.apache.cxf.interceptor.InterceptorChain;
 import org.apache.cxf.interceptor.OutgoingChainInterceptor;
 import org.apache.cxf.jaxrs.ext.ContextProvider;
 import org.apache.cxf.jaxrs.impl.PathSegmentImpl;
-import org.apache.cxf.jaxrs.model.ClassResourceInfo;
 import org.apache.cxf.jaxrs.model.OperationResourceInfoStack;
-import org.apache.cxf.jaxrs.provider.AbstractConfigurableProvider;
 import org.apache.cxf.message.Message;
 import org.apache.cxf.phase.AbstractPhaseInterceptor;
 import org.apache.cxf.phase.Phase;
 import org.apache.cxf.phase.PhaseInterceptorChain;
-import org.apache.cxf.resource.ResourceManager;
-import org.apache.cxf.resource.ResourceResolver;
 import org.apache.cxf.transport.MessageObserver;
 import org.jspecify.annotations.Nullable;
 
@@ -56,58 +37,7 @@ final class Cxf extends RestRuntime {
     Filters.register(context, this, new Filters.BeforeAuthentication(this, null));
     DisconnectWatch.register(context);
     context.register(new RequestParameter());
-    context.register(new Lifecycle(context.getConfiguration().getProperties()));
-  }
-
-  private void start(Bus bus, Map<String, Object> given) {
-    ServletContext servlets = servletContextOf(bus);
-    if (servlets == null) {
-      start(new RestDeployment(given));
-      return;
-    }
-    refuseInitParameters(servlets);
-    Map<String, Object> properties = new HashMap<>(given);
-    Collections.list(servlets.getInitParameterNames())
-        .forEach(name -> properties.putIfAbsent(name, servlets.getInitParameter(name)));
-    start(new ServletDeployment(properties, servlets));
-    RateLimitCleanup.onStop(servlets, this::close);
-  }
-
-  /// Until the first request, CXF has the context only in a field of one of its resolvers.
-  private static @Nullable ServletContext servletContextOf(Bus bus) {
-    for (ResourceResolver resolver :
-        bus.getExtension(ResourceManager.class).getResourceResolvers()) {
-      if (resolver.getClass().getSimpleName().equals("ServletContextResourceResolver")) {
-        try {
-          Field field = resolver.getClass().getDeclaredField("servletContext");
-          field.setAccessible(true);
-          ServletContext context = (ServletContext) field.get(resolver);
-          // A container's own CXF may share one bus among its applications.
-          ClassLoader loader = context.getClassLoader();
-          if (loader == null || loader.equals(Thread.currentThread().getContextClassLoader())) {
-            return context;
-          }
-        } catch (ReflectiveOperationException e) {
-          throw new IllegalStateException("CXF did not tell its servlet context", e);
-        }
-      }
-    }
-    return null;
-  }
-
-  private static void refuseInitParameters(ServletContext context) {
-    context
-        .getServletRegistrations()
-        .forEach((name, servlet) -> {
-          if (String.valueOf(servlet.getClassName()).startsWith("org.apache.cxf.")
-              && servlet.getInitParameters().keySet().stream()
-                  .anyMatch(RestDeployment::isSetting)) {
-            throw fault(
-                "CXF does not show a feature the init-params of the servlet "
-                    + name
-                    + "; give Sluice's settings as context-params or application properties");
-          }
-        });
+    context.register(new CxfLifecycle(this, context.getConfiguration().getProperties()));
   }
 
   @Override
@@ -173,16 +103,9 @@ final class Cxf extends RestRuntime {
   }
 
   @Override
-  void afterFilters(RestAdmission admission) {}
-
-  @Override
-  void sendErrorPage(int status) {
+  void sendErrorPage(int status) throws IOException {
     incoming().getExchange().put("http.request.redirected", true);
-    try {
-      connection().servletResponse().sendError(status);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    connection().servletResponse().sendError(status);
   }
 
   @Override
@@ -206,59 +129,6 @@ final class Cxf extends RestRuntime {
     }
   }
 
-  /// Only to a body's reader or writer does CXF show the application's resources and their bus, so
-  /// this is a writer that writes nothing. Their server is the next to start on the same thread.
-  private final class Lifecycle extends AbstractConfigurableProvider
-      implements MessageBodyWriter<Lifecycle>, ServerLifeCycleListener {
-    private final Map<String, Object> properties;
-    private volatile @Nullable Thread starting;
-    private volatile @Nullable Server own;
-
-    Lifecycle(Map<String, Object> properties) {
-      this.properties = properties;
-    }
-
-    @Override
-    public void init(List<ClassResourceInfo> roots) {
-      // CXF starts no application without a resource.
-      Bus bus = roots.getFirst().getBus();
-      start(bus, properties);
-      declare(roots.stream().<Class<?>>map(ClassResourceInfo::getServiceClass).toList(), true);
-      starting = Thread.currentThread();
-      bus.getExtension(ServerLifeCycleManager.class).registerListener(this);
-    }
-
-    @Override
-    public boolean isWriteable(Class<?> type, Type generic, Annotation[] notes, MediaType media) {
-      return false;
-    }
-
-    @Override
-    public void writeTo(
-        Lifecycle entity,
-        Class<?> type,
-        Type generic,
-        Annotation[] notes,
-        MediaType media,
-        MultivaluedMap<String, Object> headers,
-        OutputStream body) {}
-
-    @Override
-    public void startServer(Server server) {
-      if (Thread.currentThread().equals(starting)) {
-        starting = null;
-        own = server;
-      }
-    }
-
-    @Override
-    public void stopServer(Server server) {
-      if (server.equals(own)) {
-        close();
-      }
-    }
-  }
-
   private static final class ChainEnd extends AbstractPhaseInterceptor<Message> {
     private final RestAdmission admission;
 
@@ -270,7 +140,7 @@ final class Cxf extends RestRuntime {
 
     @Override
     public void handleMessage(Message message) {
-      if (!admission.connection().finishOnCompletion(admission)) {
+      if (!admission.finishOnCompletion()) {
         admission.finish();
       }
     }
@@ -281,7 +151,7 @@ final class Cxf extends RestRuntime {
     @Override
     public Continuation getContinuation() {
       Continuation continuation = server.getContinuation();
-      admission.connection().finishOnCompletion(admission);
+      admission.finishOnCompletion();
       return continuation;
     }
 

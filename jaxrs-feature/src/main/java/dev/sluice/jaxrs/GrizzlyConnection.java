@@ -12,11 +12,6 @@ record GrizzlyConnection(Request request) implements Connection, ServerResponse 
   }
 
   @Override
-  public ServerResponse response() {
-    return this;
-  }
-
-  @Override
   public boolean finishOnCompletion(RestAdmission admission) {
     request.addAfterServiceListener(_ -> admission.finish());
     return true;

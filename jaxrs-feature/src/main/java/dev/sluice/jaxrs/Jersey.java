@@ -88,9 +88,6 @@ final class Jersey extends RestRuntime {
   }
 
   @Override
-  void afterFilters(RestAdmission admission) {}
-
-  @Override
   Rules rulesOf(ContainerRequestContext request, @Nullable Handler bound) {
     // Both lists run from the innermost to the root.
     ExtendedUriInfo uri = (ExtendedUriInfo) request.getUriInfo();
@@ -143,7 +140,7 @@ final class Jersey extends RestRuntime {
     public boolean suspend(long timeout, TimeUnit unit, TimeoutHandler handler) {
       boolean suspended = server.suspend(timeout, unit, handler);
       if (suspended) {
-        admission.connection().finishOnCompletion(admission);
+        admission.finishOnCompletion();
       }
       return suspended;
     }

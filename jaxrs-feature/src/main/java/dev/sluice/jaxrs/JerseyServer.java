@@ -44,7 +44,10 @@ record JerseyServer(InjectionManager injector) {
     if (canUse("org.eclipse.jetty.server.Request")) {
       Type request = new GenericType<Ref<Request>>() {}.getType();
       if (isBound(request)) {
-        return () -> new JettyConnection(current(request));
+        return () -> {
+          Request own = current(request);
+          return () -> Request.getRemoteAddr(own);
+        };
       }
     }
     return null;
@@ -63,12 +66,5 @@ record JerseyServer(InjectionManager injector) {
   @SuppressWarnings("TypeParameterUnusedInFormals")
   private <T> T current(Type reference) {
     return injector.<Ref<T>>getInstance(reference).get();
-  }
-
-  private record JettyConnection(Request request) implements Connection {
-    @Override
-    public String peer() {
-      return Request.getRemoteAddr(request);
-    }
   }
 }

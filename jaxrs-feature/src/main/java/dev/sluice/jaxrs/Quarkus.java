@@ -15,14 +15,11 @@ import jakarta.ws.rs.core.Response;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.jboss.resteasy.reactive.common.core.BlockingOperationSupport;
 import org.jboss.resteasy.reactive.server.core.ResteasyReactiveRequestContext;
@@ -46,35 +43,9 @@ final class Quarkus extends RestRuntime {
 
   @Override
   void install(FeatureContext context) {
-    if (System.getProperty("org.graalvm.nativeimage.imagecode") != null) {
-      throw fault("the feature cannot run in a native image; build the application for the JVM");
-    }
     Filters.register(context, this, new Filters.BeforeAuthentication(this, null));
     context.register(new NoResource(), Filters.INNERMOST);
-    Config config = ConfigProvider.getConfig();
-    QuarkusLogins logins = new QuarkusLogins(config);
-    logins.checkProactive();
-    Map<String, String> settings = new HashMap<>();
-    for (String name : config.getPropertyNames()) {
-      if (RestDeployment.isSetting(name)) {
-        // Sluice expands variables itself, so that it knows which values to keep out of its logs.
-        settings.put(name, config.getConfigValue(name).getRawValue());
-      }
-    }
-    try {
-      start(
-          new RestDeployment(settings) {
-            @Override
-            public @Nullable String variable(String name) {
-              return config.getOptionalValue(name, String.class).orElse(null);
-            }
-          });
-      logins.checkForm(engine());
-    } catch (RuntimeException | LinkageError e) {
-      close();
-      explain(e, logins);
-      throw e;
-    }
+    new QuarkusStartUp(ConfigProvider.getConfig()).start(this);
     declare(beanClasses(Object.class).filter(Resources::isRoot).toList(), true);
     CDI.current().select(QuarkusLifecycle.class).forEach(lifecycle -> lifecycle.add(this));
   }
@@ -82,23 +53,6 @@ final class Quarkus extends RestRuntime {
   static Stream<Class<?>> beanClasses(Class<?> type) {
     return CDI.current().getBeanManager().getBeans(type, Any.Literal.INSTANCE).stream()
         .map(Bean::getBeanClass);
-  }
-
-  /// Throws a better failure, where the core's would not help on Quarkus.
-  private static void explain(Throwable failure, QuarkusLogins logins) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      if (cause instanceof LinkageError
-          && String.valueOf(cause.getMessage()).matches("(?s).*io.(netty|lettuce).*")) {
-        RuntimeException advice =
-            fault(
-                "the Redis client does not fit the Netty that Quarkus manages; on Quarkus 3, put io.lettuce:lettuce-core at 6.6.0.RELEASE in your pom's dependencyManagement");
-        advice.initCause(failure);
-        throw advice;
-      }
-    }
-    if (logins.hasForm() && String.valueOf(failure.getMessage()).contains("sluice-tomcat-valve")) {
-      throw fault(logins.formAdvice() + ". Take j_security_check out of the rules");
-    }
   }
 
   @Override
@@ -177,9 +131,6 @@ final class Quarkus extends RestRuntime {
   }
 
   @Override
-  void afterFilters(RestAdmission admission) {}
-
-  @Override
   Rules rulesOf(ContainerRequestContext request, @Nullable Handler bound) {
     ResteasyReactiveRequestContext exchange = QuarkusRequest.exchangeOf(request);
     List<Handler> handlers = new ArrayList<>();
@@ -197,10 +148,8 @@ final class Quarkus extends RestRuntime {
   }
 
   private static Handler handler(RuntimeResource resource, @Nullable Object instance) {
-    Class<?> type = resource.getResourceClass();
-    return new Handler(
-        instance != null && type.isInstance(instance) ? instance.getClass() : type,
-        resource.getLazyMethod().getMethod());
+    return Resources.actual(
+        new Handler(resource.getResourceClass(), resource.getLazyMethod().getMethod()), instance);
   }
 
   private static VarHandle locatorsField() {

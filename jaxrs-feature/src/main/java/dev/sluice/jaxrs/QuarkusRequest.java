@@ -78,11 +78,6 @@ final class QuarkusRequest extends RestRequest {
     }
 
     @Override
-    public ServerResponse response() {
-      return this;
-    }
-
-    @Override
     public void setHeader(String name, String value) {
       request.response().headers().set(name, value);
     }

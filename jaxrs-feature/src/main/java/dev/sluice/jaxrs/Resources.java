@@ -20,11 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /// The rules on an application's resources, and on the sub-resource locators that lead to them.
 final class Resources {
+  final Engine engine;
   private final AnnotationReader annotations;
   private final Map<Class<?>, List<Handler>> locators = new ConcurrentHashMap<>();
   private final Set<Class<?>> declared = new HashSet<>();
 
   Resources(Engine engine) {
+    this.engine = engine;
     annotations = new AnnotationReader(engine, RateLimit.class, NoRateLimit.class);
   }
 
@@ -57,9 +59,20 @@ final class Resources {
     return Rules.NONE;
   }
 
-  /// The rules of every locator that may have led to a class, or to nothing. The standard tells
-  /// which objects a request passed, the innermost first, but not by which of their locators.
-  Rules leadingTo(@Nullable Class<?> inner, List<Object> passed) {
+  /// The same from what the standard tells: the method if one was reached, and which objects the
+  /// request passed, the innermost first, but not by which of their locators.
+  Rules along(@Nullable Handler method, List<Object> passed) {
+    if (method == null) {
+      return leadingTo(null, passed);
+    }
+    Rules own = annotations.read(actual(method, passed, 0));
+    return own.isEmpty() && !passed.isEmpty()
+        ? leadingTo(passed.getFirst().getClass(), passed.subList(1, passed.size()))
+        : own;
+  }
+
+  /// The rules of every locator that may have led to a class, or to nothing.
+  private Rules leadingTo(@Nullable Class<?> inner, List<Object> passed) {
     if (passed.isEmpty()) {
       return Rules.NONE;
     }
@@ -81,8 +94,12 @@ final class Resources {
 
   /// A method of a matched resource, which the runtime may know only by a supertype.
   static Handler actual(Handler known, List<Object> matched, int index) {
-    return index >= 0 && index < matched.size() && known.type().isInstance(matched.get(index))
-        ? new Handler(matched.get(index).getClass(), known.method())
+    return index >= 0 && index < matched.size() ? actual(known, matched.get(index)) : known;
+  }
+
+  static Handler actual(Handler known, @Nullable Object resource) {
+    return resource != null && known.type().isInstance(resource)
+        ? new Handler(resource.getClass(), known.method())
         : known;
   }
 

@@ -14,6 +14,8 @@ import dev.sluice.spi.Verdict;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.core.Response;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +67,11 @@ final class RestAdmission {
 
   Connection connection() {
     return connection;
+  }
+
+  /// See [Connection#finishOnCompletion].
+  boolean finishOnCompletion() {
+    return connection.finishOnCompletion(this);
   }
 
   synchronized @Nullable Response beforeAuthentication(@Nullable Handler bound) {
@@ -127,7 +134,11 @@ final class RestAdmission {
     if (body != null) {
       builder.type(refusal.contentType()).entity(body.getBytes(UTF_8));
     } else if (!ending) {
-      runtime.sendErrorPage(refusal.status());
+      try {
+        runtime.sendErrorPage(refusal.status());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
     return builder.build();
   }

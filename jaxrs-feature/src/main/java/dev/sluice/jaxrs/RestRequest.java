@@ -54,8 +54,9 @@ class RestRequest implements ServerRequest {
     return connection;
   }
 
+  /// To the core, no address means a Unix socket, which counts as loopback and may be exempt.
   void overridePeer(@Nullable String peer) {
-    givenPeer = peer;
+    givenPeer = peer == null || peer.isBlank() ? "unknown" : peer;
   }
 
   /// The path below the base URI, not decoded.

@@ -8,6 +8,7 @@ import dev.sluice.spi.Engine;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.FeatureContext;
 import jakarta.ws.rs.core.Response;
+import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.Collection;
 import java.util.List;
@@ -16,21 +17,19 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// The feature within one application. This class does what the standard alone allows. A subclass
-/// adds what is particular to one runtime, and is loaded only where that runs.
-class RestRuntime {
+/// The feature within one application. A subclass adds what is particular to one runtime, and is
+/// loaded only where that runs.
+abstract class RestRuntime {
   /// What a feature was given in code.
   record Options(
       RateLimitConfig config,
       @Nullable Function<ContainerRequestContext, @Nullable String> peerAddress) {}
 
-  private record Started(Engine engine, Resources resources) {}
-
   private static final String NO_RULE =
       "there is no rule; write @RateLimit(\"100/min\") on a resource, or set sluice.limit = 100/min in the application's properties or in sluice.properties on the class path";
 
   private final Options options;
-  private volatile @Nullable Started started;
+  private volatile @Nullable Resources resources;
   private volatile boolean serving;
 
   RestRuntime(Options options) {
@@ -57,7 +56,7 @@ class RestRuntime {
     if (type.startsWith("org.jboss.resteasy.") && canUse("org.jboss.resteasy.spi.HttpRequest")) {
       return new Resteasy(options);
     }
-    return new RestRuntime(options);
+    return new OtherRuntime(options);
   }
 
   /// Whether an optional class is there. If so, its module is made readable.
@@ -72,19 +71,10 @@ class RestRuntime {
   }
 
   /// Registers the filters, and sees to it that the engine is started.
-  void install(FeatureContext context) {
-    Filters.register(context, this);
-    if (!context.getConfiguration().isRegistered(Filters.Binder.class)) {
-      throw fault("this runtime ignores a feature's DynamicFeature, so no limit could apply");
-    }
-    requirePeerAddress();
-    start(new RestDeployment(context.getConfiguration().getProperties()));
-  }
+  abstract void install(FeatureContext context);
 
   /// A request that has just arrived, with its connection.
-  RestRequest viewOf(ContainerRequestContext request) {
-    return new RestRequest(request, () -> null);
-  }
+  abstract RestRequest viewOf(ContainerRequestContext request);
 
   /// Sees to it that a new admission is finished when its response has ended.
   void follow(RestAdmission admission, ContainerRequestContext request) {}
@@ -93,12 +83,10 @@ class RestRuntime {
   void beforeResource(ContainerRequestContext request) {}
 
   /// Called as a response leaves the filters, which is the last that the standard shows of it.
-  void afterFilters(RestAdmission admission) {
-    admission.finish();
-  }
+  void afterFilters(RestAdmission admission) {}
 
   /// Called for a refusal with no body, where the runtime does not show the error page unasked.
-  void sendErrorPage(int status) {}
+  void sendErrorPage(int status) throws IOException {}
 
   /// Runs a filter's check, which may block, and acts on its refusal if there is one.
   void check(
@@ -115,16 +103,7 @@ class RestRuntime {
   ///
   /// @param bound the method, if [Filters.Binder] has told of one
   Rules rulesOf(ContainerRequestContext request, @Nullable Handler bound) {
-    List<Object> passed = request.getUriInfo().getMatchedResources();
-    if (bound == null || passed.isEmpty()) {
-      return bound == null
-          ? resources().leadingTo(null, passed)
-          : resources().nearest(List.of(bound));
-    }
-    Rules own = resources().nearest(List.of(Resources.actual(bound, passed, 0)));
-    return own.isEmpty()
-        ? resources().leadingTo(passed.getFirst().getClass(), passed.subList(1, passed.size()))
-        : own;
+    return resources().along(bound, request.getUriInfo().getMatchedResources());
   }
 
   final void requirePeerAddress() {
@@ -135,15 +114,14 @@ class RestRuntime {
   }
 
   final void start(RestDeployment deployment) {
-    Engine engine = Engine.start(deployment, options.config);
-    started = new Started(engine, new Resources(engine));
+    resources = new Resources(Engine.start(deployment, options.config));
   }
 
   /// Reads the annotations of resource classes during start-up, which a wrong one stops.
   ///
   /// @param all whether the application has no others, so that it must have a rule by now
   final void declare(Collection<Class<?>> classes, boolean all) {
-    if (started == null || serving) {
+    if (resources == null || serving) {
       return;
     }
     try {
@@ -164,29 +142,21 @@ class RestRuntime {
         warn("so far " + NO_RULE);
       }
     }
-    String peer = null;
-    if (options.peerAddress != null) {
-      // To the core, no address means a Unix socket, which counts as loopback and may be exempt.
-      String given = options.peerAddress.apply(request);
-      peer = given == null || given.isBlank() ? "unknown" : given;
-    }
     RestRequest view = viewOf(request);
-    view.overridePeer(peer);
+    if (options.peerAddress != null) {
+      view.overridePeer(options.peerAddress.apply(request));
+    }
     RestAdmission admission = new RestAdmission(this, view);
     follow(admission, request);
     return admission;
   }
 
   final Engine engine() {
-    return started().engine;
+    return resources().engine;
   }
 
   final Resources resources() {
-    return started().resources;
-  }
-
-  private Started started() {
-    Started now = started;
+    Resources now = resources;
     if (now == null) {
       throw new IllegalStateException(
           "the Sluice feature is not running: its application has not started");
@@ -195,7 +165,7 @@ class RestRuntime {
   }
 
   final void close() {
-    if (started != null) {
+    if (resources != null) {
       engine().close();
     }
   }

@@ -11,7 +11,6 @@ import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.Application;
 import jakarta.ws.rs.core.FeatureContext;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -83,7 +82,7 @@ final class Resteasy extends RestRuntime {
     ResteasyAsynchronousContext async = asyncContext();
     getRequiredContextData(Cleanables.class)
         .addCleanable(() -> {
-          if (admission.connection().finishOnCompletion(admission)) {
+          if (admission.finishOnCompletion()) {
             return;
           }
           if (async.isSuspended() && admission.connection().response() == null) {
@@ -113,11 +112,7 @@ final class Resteasy extends RestRuntime {
   }
 
   @Override
-  void sendErrorPage(int status) {
-    try {
-      getRequiredContextData(HttpResponse.class).sendError(status);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  void sendErrorPage(int status) throws IOException {
+    getRequiredContextData(HttpResponse.class).sendError(status);
   }
 }

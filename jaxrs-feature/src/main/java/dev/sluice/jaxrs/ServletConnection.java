@@ -46,11 +46,6 @@ record ServletConnection(HttpServletRequest request, HttpServletResponse servlet
   }
 
   @Override
-  public ServerResponse response() {
-    return this;
-  }
-
-  @Override
   public int sentStatus() {
     return servletResponse.isCommitted() ? servletResponse.getStatus() : 0;
   }

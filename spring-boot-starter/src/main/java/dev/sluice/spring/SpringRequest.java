@@ -3,7 +3,6 @@ package dev.sluice.spring;
 import static org.springframework.boot.webmvc.autoconfigure.DispatcherServletAutoConfiguration.DEFAULT_DISPATCHER_SERVLET_BEAN_NAME;
 
 import dev.sluice.servlet.ServletRequestView;
-import dev.sluice.spi.ServerRequest;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Objects;
@@ -24,14 +23,15 @@ class SpringRequest extends ServletRequestView {
     return servlet.isEmpty() || servlet.equals(DEFAULT_DISPATCHER_SERVLET_BEAN_NAME);
   }
 
-  /// The container resolves `..` and Spring MVC does not: `/api/../x` reaches `/api/**`.
+  /// Spring MVC routes on the path as it was sent.
   @Override
   public String path() {
+    String sent = pathWithDots();
     HttpServletRequest request = original();
-    String uri = request.getRequestURI();
-    boolean mayHaveDots = uri.contains("/.") || uri.contains("/%");
-    return mayHaveDots && isForMvc(request) && uri.startsWith(request.getContextPath())
-        ? ServerRequest.decodePath(uri.substring(request.getContextPath().length()))
+    return sent != null
+            && isForMvc(request)
+            && request.getRequestURI().startsWith(request.getContextPath())
+        ? sent
         : super.path();
   }
 
