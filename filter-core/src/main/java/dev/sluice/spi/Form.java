@@ -9,12 +9,12 @@ import dev.sluice.internal.rule.UnreadableRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLDecoder;
+import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /// A URL-encoded form, for [ServerRequest#formField]. An adapter reads the body into one, and gives
@@ -27,7 +27,9 @@ public final class Form {
   public static final int MAX_BYTES = 2 << 20;
 
   private static final int MAX_FIELDS = 10_000;
-  private static final Pattern TYPE = Pattern.compile("(?i)\\s*+application/x-www-form-urlencoded");
+  private static final String TYPE = "application/x-www-form-urlencoded";
+  // A login fits. To ask for more at once, the JDK clears a buffer of 16 kB.
+  private static final int USUAL_BYTES = 512;
 
   // As they came, with one char for each byte, since the charset is not yet known.
   private record Field(String name, String value) {
@@ -44,29 +46,43 @@ public final class Form {
   private Form(byte[] bytes, Charset stated) {
     this.bytes = bytes;
     this.stated = stated;
-    String[] pairs = new String(bytes, ISO_8859_1).split("&", MAX_FIELDS + 1);
-    if (bytes.length > MAX_BYTES || pairs.length > MAX_FIELDS) {
+    if (bytes.length > MAX_BYTES) {
       throw UnreadableRequest.formTooLarge(true);
     }
-    for (String pair : pairs) {
-      String[] halves = pair.split("=", 2);
-      Field field = new Field(halves[0], halves.length == 2 ? halves[1] : "");
-      if (!pair.isEmpty() && field.isWellEncoded()) {
+    String text = new String(bytes, ISO_8859_1);
+    for (int from = 0, to, count = 1; from <= text.length(); from = to + 1, count++) {
+      if (count > MAX_FIELDS) {
+        throw UnreadableRequest.formTooLarge(true);
+      }
+      to = endOf(text, '&', from, text.length());
+      int equals = endOf(text, '=', from, to);
+      Field field =
+          new Field(text.substring(from, equals), text.substring(Math.min(equals + 1, to), to));
+      if (from < to && field.isWellEncoded()) {
         fields.add(field);
       }
     }
   }
 
+  private static int endOf(String text, char mark, int from, int to) {
+    int at = text.indexOf(mark, from, to);
+    return at < 0 ? to : at;
+  }
+
   /// Whether a body of this `Content-Type` is such a form.
   public static boolean isType(@Nullable String contentType) {
-    return contentType != null && TYPE.matcher(contentType).lookingAt();
+    return contentType != null
+        && contentType.stripLeading().regionMatches(true, 0, TYPE, 0, TYPE.length());
   }
 
   /// Reads a body to its end, given the charset that the request states, if it does.
   public static Form read(InputStream body, @Nullable String charset) {
     try {
       Charset stated = charset == null ? ISO_8859_1 : Charset.forName(charset);
-      return new Form(body.readNBytes(MAX_BYTES + 1), stated);
+      byte[] head = body.readNBytes(USUAL_BYTES);
+      byte[] rest = body.readNBytes(head.length < USUAL_BYTES ? 0 : MAX_BYTES);
+      return new Form(
+          ByteBuffer.allocate(head.length + rest.length).put(head).put(rest).array(), stated);
     } catch (IOException | IllegalArgumentException e) {
       throw new UnreadableRequest(400, "The form could not be read.", e instanceof IOException);
     }
@@ -78,7 +94,8 @@ public final class Form {
   }
 
   private static byte[] unescaped(String text) {
-    return URLDecoder.decode(text, ISO_8859_1).getBytes(ISO_8859_1);
+    boolean plain = text.indexOf('%') < 0 && text.indexOf('+') < 0;
+    return (plain ? text : URLDecoder.decode(text, ISO_8859_1)).getBytes(ISO_8859_1);
   }
 
   /// The body as it came. Do not change it.

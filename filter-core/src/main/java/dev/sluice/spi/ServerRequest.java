@@ -31,16 +31,10 @@ public interface ServerRequest {
     return null;
   }
 
-  /// Another path by which patterns may know the request: the folder of a welcome file, or the path
+  /// Other paths by which patterns may know the request: the folder of a welcome file, or the path
   /// below a Jakarta REST application's base.
-  default @Nullable String otherPath() {
-    return null;
-  }
-
-  /// All such paths, for an adapter that has more than one.
   default List<String> otherPaths() {
-    String other = otherPath();
-    return other == null ? List.of() : List.of(other);
+    return List.of();
   }
 
   /// A variable in the path of the request's handler.

@@ -83,8 +83,8 @@ class RestRequest implements ServerRequest {
   }
 
   @Override
-  public @Nullable String otherPath() {
-    return base.isEmpty() ? null : pathBelowBase();
+  public List<String> otherPaths() {
+    return base.isEmpty() ? List.of() : List.of(pathBelowBase());
   }
 
   /// Rules first ask after matching, so this is the path that was routed on, rewritten or not.

@@ -95,13 +95,13 @@ public class ServletRequestView implements ServerRequest {
 
   /// The folder that was asked for, where Tomcat has routed it to a welcome file.
   @Override
-  public @Nullable String otherPath() {
+  public List<String> otherPaths() {
     String routed = path();
     String uri = containers().getRequestURI();
     if (uri == null
         || uri.endsWith(routed)
         || request.getDispatcherType() != DispatcherType.REQUEST) {
-      return null;
+      return List.of();
     }
     String asked = ServerRequest.withoutDots(ServerRequest.decodePath(uri));
     String context = ServerRequest.decodePath(request.getServletContext().getContextPath());
@@ -109,7 +109,9 @@ public class ServletRequestView implements ServerRequest {
         asked.length() > context.length()
             ? asked.substring(context.equals("/") ? 0 : context.length())
             : "/";
-    return routed.startsWith(folder) && routed.length() > folder.length() + 1 ? folder : null;
+    return routed.startsWith(folder) && routed.length() > folder.length() + 1
+        ? List.of(folder)
+        : List.of();
   }
 
   @Override

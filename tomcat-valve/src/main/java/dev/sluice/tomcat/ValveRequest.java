@@ -50,13 +50,8 @@ final class ValveRequest extends TomcatRequest {
   }
 
   @Override
-  public @Nullable String otherPath() {
-    return isLogin() ? null : super.otherPath();
-  }
-
-  @Override
   public List<String> otherPaths() {
-    return request.getWrapper() == null ? List.of() : super.otherPaths();
+    return request.getWrapper() == null || isLogin() ? List.of() : super.otherPaths();
   }
 
   @Override

@@ -17,7 +17,7 @@ public abstract sealed class Meter implements Limit permits Bucket, Window, Quot
   }
 
   /** The most that a state can hold, debt included: over four times the largest limit. */
-  static final long MAX_USED = (1L << 42) - 1;
+  public static final long MAX_USED = (1L << 42) - 1;
 
   /** No state lasts longer, so that no time overflows. */
   static final long LONGEST_NANOS = Duration.ofDays(36_525).toNanos();

@@ -7,6 +7,7 @@ import dev.sluice.internal.monitor.Tally;
 import dev.sluice.internal.rule.Allowance;
 import dev.sluice.internal.rule.ClientRequest;
 import dev.sluice.internal.rule.Condition;
+import dev.sluice.internal.rule.Extractor;
 import dev.sluice.internal.rule.Keys;
 import dev.sluice.internal.rule.PathIndex;
 import dev.sluice.internal.rule.PathPattern;
@@ -19,6 +20,7 @@ import dev.sluice.spi.StoreException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -33,10 +35,16 @@ final class ActiveRule {
   final Plans plans;
   final Allowance unlimited;
   final Store store;
+  final Monitor monitor;
   final Tally tally;
+
+  /// Equal for rules that are one count, though they be of different engines.
+  final Object count;
+
   final Refusals refusals;
   final boolean needsApplication;
-  final boolean hasRefunds;
+  final boolean narrowed;
+  final boolean readsOutcome;
 
   /// Whether the store must know of charges that may yet be refunded. That costs a second call for
   /// each, which is not worth it where only errors are refunded and no lockout is at stake.
@@ -48,22 +56,29 @@ final class ActiveRule {
   private final PathIndex<PathPattern> excluded = new PathIndex<>();
   private final PathIndex<PathPattern> excludedFiles = new PathIndex<>();
   private final Consumer<StoreException> onStoreFailure;
+  private final boolean guardsKeys;
 
   ActiveRule(Rulebook rulebook, Rule rule, Store store) {
-    Monitor monitor = rulebook.engine.monitor;
     this.rulebook = rulebook;
+    this.monitor = rulebook.engine.monitor;
     this.rule = rule;
     this.name = rule.name();
     this.plans = rule.counting().plans();
     this.unlimited = plans.reader().read("unlimited");
     this.store = store;
     this.tally = monitor.tally(name);
+    this.count = Map.entry(name, rulebook.engine.store.place);
+    this.guardsKeys =
+        rule.keysPerAddress() > 0
+            && rule.counting().keys().parts().stream()
+                .anyMatch(part -> part.origin() == Extractor.Origin.CLIENT);
+    this.narrowed = rule.scope().isNarrowed();
     this.refusals = rulebook.refusalsIn(rule.refusal());
     this.needsApplication = rule.needsApplication();
     BitSet refunded = rule.counting().settlement().refunded();
-    this.hasRefunds = !refunded.isEmpty();
+    this.readsOutcome = !refunded.isEmpty() || rule.counting().settlement().finalCost() != null;
     this.expectsRefunds =
-        hasRefunds && (plans.reader().lockoutNanos() > 0 || refunded.nextSetBit(0) < 400);
+        !refunded.isEmpty() && (plans.reader().lockoutNanos() > 0 || refunded.nextSetBit(0) < 400);
     this.showsXRateLimit = rule.headers().contains(HeaderStyle.X_RATELIMIT);
     this.showsIetf = rule.headers().contains(HeaderStyle.IETF_10);
     this.onStoreFailure = failure -> monitor.storeFailed(rule.name(), failure);
@@ -127,7 +142,7 @@ final class ActiveRule {
     Keys keys = rule.counting().keys();
     Key key = keys.of(request, name);
     RuleCharge each = charge(allowance, key, rule.counting().costs().of(request, name), request);
-    if (rule.keysPerAddress() > 0 && keys.isInventable(key.kind())) {
+    if (guardsKeys && keys.isInventable(key.kind())) {
       each.charge.guard(rule.keysPerAddress(), request::publicClient);
     }
     return each;
@@ -146,7 +161,7 @@ final class ActiveRule {
   /// Warns if an address had to stand in for a key, or if none of the first requests had a key.
   void watchKey(Charge charge) {
     Keys keys = rule.counting().keys();
-    Log log = rulebook.engine.monitor.log();
+    Log log = monitor.log();
     if (charge.addressStoodIn()) {
       if (!log.hasWarnedOf(name)) {
         log.warnOnce(
@@ -165,10 +180,5 @@ final class ActiveRule {
   /// The keys that an application's plain values may mean, with the one to charge first.
   List<Key> keysOf(String... values) {
     return rule.counting().keys().given(List.of(values), rulebook.configuration.proxies);
-  }
-
-  /// Whether this rule and another, perhaps of another engine, are one count.
-  boolean isSameCountAs(ActiveRule other) {
-    return name.equals(other.name) && rulebook.engine.store.countsWith(other.rulebook.engine.store);
   }
 }

@@ -57,14 +57,14 @@ class AppLimits implements RateLimits {
   /// Takes a charge, and waits for its turn. With no request to end, it holds no place in flight.
   Decision take(ActiveRule rule, Allowance allowance, Key key, long cost) {
     RuleCharge each = rule.charge(allowance, key, cost, null);
-    RuleCharge deciding = Charging.put(List.of(each), () -> key);
+    RuleCharge deciding = Charging.put(each);
     each.leave();
-    return awaitTurn(each, deciding != null, key);
+    return awaitTurn(each, deciding != null);
   }
 
-  static Decision awaitTurn(RuleCharge each, boolean decides, Key client) {
+  static Decision awaitTurn(RuleCharge each, boolean decides) {
     if (decides && each.charge.allowed()) {
-      Charging.await(each, List.of(each), client);
+      Charging.await(each, each);
     }
     return each.charge;
   }
@@ -198,7 +198,7 @@ class AppLimits implements RateLimits {
   }
 
   private static void log(ActiveRule rule, String what) {
-    rule.rulebook.engine.monitor.log().info("rule " + rule.name + ": " + what);
+    rule.monitor.log().info("rule " + rule.name + ": " + what);
   }
 
   final ActiveRule find(String name) {

@@ -110,7 +110,7 @@ public final class Application {
         .forEach(usable::add);
     for (SharedEngine other : engines) {
       Rule clash = clash(configuration, other.rulebook().configuration);
-      if (clash != null && other.store.isSameOutsideMemory(configuration.store)) {
+      if (clash != null && other.store.place.equals(SharedStore.placeOf(configuration.store))) {
         throw new ConfigurationException(
             List.of(
                 "another filter or feature counts in this store with "
@@ -128,7 +128,7 @@ public final class Application {
   /// @throws ConfigurationException if a rule would share its count with one that differs
   void checkReload(SharedEngine engine, Configuration next, byte[] bytes) {
     for (SharedEngine other : engines) {
-      boolean shares = other != engine && other.store.countsWith(engine.store);
+      boolean shares = other != engine && other.store.place.equals(engine.store.place);
       Rule clash = shares ? clash(next, other.configurationAfter(engine, bytes)) : null;
       if (clash != null) {
         throw new ConfigurationException(

@@ -4,36 +4,32 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.internal.rule.Allowance;
 import dev.sluice.spi.Charge;
-import dev.sluice.spi.Key;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// Takes the charges of one stage, all or none, and counts the result.
+/// Takes the charges of one stage, all or none, and counts the result. A stage is given by its
+/// first charge, which leads to the [next][RuleCharge#next].
 final class Charging {
   private Charging() {}
 
   /// Returns the charge that decides what happens next: the refusal with the longest wait, or else
   /// the charge with the latest turn. It is null if the request may go on at once.
-  ///
-  /// @param client who would hold the waiting place
-  static @Nullable RuleCharge put(List<RuleCharge> charges, Supplier<Key> client) {
+  static @Nullable RuleCharge put(RuleCharge first) {
     RuleCharge refused;
     boolean passed = false;
     try {
-      take(charges, client);
-      refused = tightestRefusal(charges);
+      take(first);
+      refused = tightestRefusal(first);
       passed = refused == null;
     } finally {
-      if (!passed) {
-        charges.forEach(RuleCharge::leave);
+      for (RuleCharge each = first; each != null && !passed; each = each.next) {
+        each.leave();
       }
     }
     RuleCharge latest = null;
-    for (int i = 0; i < charges.size(); i++) {
-      RuleCharge each = charges.get(i);
-      each.rule.rulebook.engine.monitor.decided(each.rule.tally, each.charge, passed, each.request);
+    for (RuleCharge each = first; each != null; each = each.next) {
+      each.rule.monitor.decided(each.rule.tally, each.charge, passed, each.request);
       if (each.charge.delayNanos() > (latest == null ? 0 : latest.charge.delayNanos())
           && !each.charge.policy().dryRun()) {
         latest = each;
@@ -43,22 +39,20 @@ final class Charging {
   }
 
   /// Places in flight come first: they are easy to give back, and a refusal spares the store.
-  private static void take(List<RuleCharge> charges, Supplier<Key> client) {
+  private static void take(RuleCharge first) {
     boolean open = true;
-    for (int i = 0; i < charges.size(); i++) {
-      RuleCharge each = charges.get(i);
+    for (RuleCharge each = first; each != null; each = each.next) {
       each.enter();
-      limitDelay(each, client);
+      limitDelay(each);
       open &= each.charge.allowed();
     }
-    RuleCharge first = charges.getFirst();
-    if (open && charges.size() == 1 && isForStore(first)) {
+    if (open && first.next == null && isForStore(first)) {
       first.rule.store.charge(first.charge);
     } else if (open) {
-      List<Charge> timed = new ArrayList<>(charges.size());
-      for (int i = 0; i < charges.size(); i++) {
-        if (isForStore(charges.get(i))) {
-          timed.add(charges.get(i).charge);
+      List<Charge> timed = new ArrayList<>(4);
+      for (RuleCharge each = first; each != null; each = each.next) {
+        if (isForStore(each)) {
+          timed.add(each.charge);
         }
       }
       if (!timed.isEmpty()) {
@@ -72,21 +66,20 @@ final class Charging {
   }
 
   /// A turn cannot be given back, so only a client that can get a waiting place may take one.
-  private static void limitDelay(RuleCharge each, Supplier<Key> client) {
+  private static void limitDelay(RuleCharge each) {
     if (each.charge.policy().paces()) {
       Rulebook rulebook = each.rule.rulebook;
       boolean mayWait =
           each.charge.policy().dryRun()
               || rulebook.engine.waitingRoom.hasPlaceFor(
-                  client, rulebook.configuration.maxWaiting());
+                  each.waiter(), rulebook.configuration.maxWaiting());
       each.charge.limitDelay(mayWait ? Allowance.MAX_DELAY_NANOS : 0);
     }
   }
 
-  private static @Nullable RuleCharge tightestRefusal(List<RuleCharge> charges) {
+  private static @Nullable RuleCharge tightestRefusal(RuleCharge first) {
     RuleCharge refused = null;
-    for (int i = 0; i < charges.size(); i++) {
-      RuleCharge each = charges.get(i);
+    for (RuleCharge each = first; each != null; each = each.next) {
       if (!each.charge.allowed()
           && (refused == null || each.charge.isTighterThan(refused.charge))) {
         refused = each;
@@ -97,16 +90,18 @@ final class Charging {
 
   /// Waits for a charge's turn. If that fails, it returns false, the charge reads as refused, and
   /// the stage's charges are given back as far as they can be.
-  static boolean await(RuleCharge latest, List<RuleCharge> charges, Key client) {
+  static boolean await(RuleCharge first, RuleCharge latest) {
     Rulebook rulebook = latest.rule.rulebook;
     Charge charge = latest.charge;
     WaitingRoom.End end =
         rulebook.engine.waitingRoom.await(
-            client, charge.delayNanos(), rulebook.configuration.maxWaiting());
+            latest.waiter(), charge.delayNanos(), rulebook.configuration.maxWaiting());
     if (end == WaitingRoom.End.TURN) {
       return true;
     }
-    charges.forEach(each -> each.charge.refund());
+    for (RuleCharge each = first; each != null; each = each.next) {
+      each.charge.refund();
+    }
     if (end == WaitingRoom.End.STOPPING) {
       charge.markUnavailable();
     } else {

@@ -141,14 +141,16 @@ public final class EngineRehearsal implements Rehearsal {
       long now, ServerRequest request, ServerResponse response, Outcome outcome) {
     this.now = now;
     RequestAdmission admission = new RequestAdmission(engine.rulebook(), request, response);
-    List<RuleCharge> early = admission.rehearse(Stage.BEFORE_AUTH);
-    List<RuleCharge> late = hasLateRules ? admission.rehearse(Stage.AFTER_AUTH) : List.of();
+    RuleCharge early = admission.rehearse(Stage.BEFORE_AUTH);
+    RuleCharge late = hasLateRules ? admission.rehearse(Stage.AFTER_AUTH) : null;
     boolean wasFile = admission.finishRehearsal(outcome);
-    List<Step> steps = new ArrayList<>(early.size() + late.size());
-    for (int i = 0; i < early.size() + late.size(); i++) {
-      RuleCharge each = i < early.size() ? early.get(i) : late.get(i - early.size());
-      steps.add(new Step(each.charge, each.isRefunded(outcome, response, wasFile)));
+    List<Step> steps = new ArrayList<>(2);
+    for (RuleCharge stage : new RuleCharge[] {early, late}) {
+      for (RuleCharge each = stage; each != null; each = each.next) {
+        steps.add(new Step(each.charge, each.isRefunded(outcome, response, wasFile)));
+      }
     }
+
     return steps;
   }
 }

@@ -52,8 +52,8 @@ final class InRequestLimits extends AppLimits implements RequestLimits {
   Decision take(ActiveRule rule, Allowance allowance, Key key, long cost) {
     RuleCharge each = rule.charge(allowance, key, cost, rule.rulebook.view(request));
     return admission
-        .ifOpen(() -> admission.putForApplication(each, client.key()))
-        .map(decides -> awaitTurn(each, decides, client.key()))
+        .ifOpen(() -> admission.putForApplication(each))
+        .map(decides -> awaitTurn(each, decides))
         .orElseGet(() -> super.take(rule, allowance, key, cost));
   }
 

@@ -7,7 +7,6 @@ import dev.sluice.internal.algorithm.Durations;
 import dev.sluice.internal.rule.ClientRequest;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.ServerResponse;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +24,7 @@ final class LimitHeaders {
   private @Nullable Charge tightest;
   private @Nullable RuleCharge inXRateLimit;
   private @Nullable RuleCharge inIetf;
+  private boolean stale;
   private boolean variesByOrigin;
   // The configured origin that the request is from, or *.
   private @Nullable String origin;
@@ -37,28 +37,27 @@ final class LimitHeaders {
     return tightest;
   }
 
-  /// Takes in a stage's result. A dry run leaves no trace.
-  void show(List<RuleCharge> charges, ClientRequest request) {
-    RuleCharge xRateLimit = null;
-    RuleCharge ietf = null;
-    for (int i = 0; i < charges.size(); i++) {
-      RuleCharge each = charges.get(i);
-      Charge charge = each.charge;
-      if (charge.policy().dryRun()) {
-        continue;
+  /// Takes in a charge, which the next [#write] shows if it is the tightest. A dry run leaves no
+  /// trace.
+  void consider(RuleCharge each, ClientRequest request) {
+    Charge charge = each.charge;
+    if (charge.policy().dryRun()) {
+      return;
+    }
+    noteOrigin(each.rule.rulebook.configuration.corsOrigins, request);
+    if (charge.decidingLimit() != null) {
+      if (charge.isTighterThan(tightest)) {
+        tightest = charge;
       }
-      noteOrigin(each.rule.rulebook.configuration.corsOrigins, request);
-      if (charge.decidingLimit() != null) {
-        tightest = charge.isTighterThan(tightest) ? charge : tightest;
-        if (each.rule.showsXRateLimit && isTighter(each, inXRateLimit)) {
-          inXRateLimit = xRateLimit = each;
-        }
-        if (each.rule.showsIetf && isTighter(each, inIetf)) {
-          inIetf = ietf = each;
-        }
+      if (each.rule.showsXRateLimit && isTighter(each, inXRateLimit)) {
+        inXRateLimit = each;
+        stale = true;
+      }
+      if (each.rule.showsIetf && isTighter(each, inIetf)) {
+        inIetf = each;
+        stale = true;
       }
     }
-    write(xRateLimit, ietf);
   }
 
   private static boolean isTighter(RuleCharge one, @Nullable RuleCharge other) {
@@ -66,7 +65,8 @@ final class LimitHeaders {
   }
 
   void showRefusal(RuleCharge refused, Refusal refusal, ClientRequest request) {
-    show(List.of(refused), request);
+    consider(refused, request);
+    write();
     refusal.headers().forEach(response::setHeader);
     // A refusal never reaches the application's own CORS filter, unless that came first.
     if (origin != null && response.header(ALLOW_ORIGIN) == null) {
@@ -81,7 +81,8 @@ final class LimitHeaders {
   void restore() {
     String first = inXRateLimit != null ? LIMIT : inIetf != null ? IETF_POLICY : null;
     if (first != null && response.isOpen() && response.header(first) == null) {
-      write(inXRateLimit, inIetf);
+      stale = true;
+      write();
       writeCors();
     }
   }
@@ -107,13 +108,14 @@ final class LimitHeaders {
     }
   }
 
-  private void write(@Nullable RuleCharge xRateLimit, @Nullable RuleCharge ietf) {
-    if (xRateLimit != null) {
-      writeXRateLimit(xRateLimit.charge, xRateLimit.rule.rulebook);
+  void write() {
+    if (stale && inXRateLimit != null) {
+      writeXRateLimit(inXRateLimit.charge, inXRateLimit.rule.rulebook);
     }
-    if (ietf != null) {
-      writeIetf(ietf.charge);
+    if (stale && inIetf != null) {
+      writeIetf(inIetf.charge);
     }
+    stale = false;
   }
 
   private void writeXRateLimit(Charge charge, Rulebook rulebook) {

@@ -11,7 +11,6 @@ import dev.sluice.internal.rule.UnreadableRequest;
 import dev.sluice.spi.Admission;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.DeclaredRule;
-import dev.sluice.spi.Key;
 import dev.sluice.spi.Outcome;
 import dev.sluice.spi.ServerRequest;
 import dev.sluice.spi.ServerResponse;
@@ -19,10 +18,10 @@ import dev.sluice.spi.Stage;
 import dev.sluice.spi.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +40,9 @@ final class RequestAdmission implements Admission {
   private Rulebook rulebook;
   private ClientRequest request;
 
-  private @Nullable ChargedRules charged;
-  private List<RuleCharge> lastStage = List.of();
+  private @Nullable RuleCharge lastStage;
+  // The counts that the stages before the last have charged: a rule charges a request once.
+  private @Nullable Set<Object> charged;
   private @Nullable List<RuleCharge> unsettled;
   private @Nullable FileRequest file;
   private int unfinished = 1;
@@ -84,32 +84,33 @@ final class RequestAdmission implements Admission {
 
   @Override
   public Verdict check(Stage stage, List<DeclaredRule> declared) {
-    List<RuleCharge> charges;
+    RuleCharge first;
     try {
-      charges = refused ? List.of() : chargesOf(stage, declared);
+      first = refused ? null : chargesOf(stage, declared);
     } catch (UnreadableRequest e) {
       refused = true;
       return new Verdict.Refuse(Refusals.of(e));
     }
-    if (charges.isEmpty()) {
+    if (first == null) {
       return PROCEED;
     }
-    ClientRequest view = request;
-    view.warnOfForgottenProxy();
-    RuleCharge deciding = put(charges, view, () -> view.client().key());
-    for (int i = 0; i < charges.size(); i++) {
-      charges.get(i).rule.watchKey(charges.get(i).charge);
+    if (first.rule.monitor.isSpotCheck()) {
+      request.warnOfForgottenProxy();
+    }
+    RuleCharge deciding = put(first, request);
+    for (RuleCharge each = first; each != null; each = each.next) {
+      each.rule.watchKey(each.charge);
     }
     if (deciding == null) {
       return PROCEED;
     }
     return deciding.charge.allowed()
-        ? new Turn(this, view, deciding, charges)
-        : new Verdict.Refuse(refuse(deciding, view));
+        ? new Turn(this, first, deciding)
+        : new Verdict.Refuse(refuse(deciding, request));
   }
 
-  /// Checks a stage and returns its charges. After a refusal they are made, but not put.
-  List<RuleCharge> rehearse(Stage stage) {
+  /// Checks a stage and returns its first charge. After a refusal charges are made, but not put.
+  @Nullable RuleCharge rehearse(Stage stage) {
     if (refused) {
       return chargesOf(stage, List.of());
     }
@@ -124,34 +125,41 @@ final class RequestAdmission implements Admission {
     return wasFile;
   }
 
-  private List<RuleCharge> chargesOf(Stage stage, List<DeclaredRule> declared) {
-    List<ActiveRule> rules = rulebook.reachedBy(request, declared);
-    if (!lastStage.isEmpty()) {
-      charged = charged == null ? new ChargedRules() : charged;
-      charged.add(lastStage);
+  /// The first of the charges that are due at a stage, if any is.
+  private @Nullable RuleCharge chargesOf(Stage stage, List<DeclaredRule> declared) {
+    for (; lastStage != null; lastStage = lastStage.next) {
+      charged = charged == null ? new HashSet<>(4) : charged;
+      charged.add(lastStage.rule.count);
     }
-    List<RuleCharge> charges = new ArrayList<>(rules.size());
+    List<ActiveRule> rules = rulebook.reachedBy(request, declared);
+    RuleCharge first = null;
+    RuleCharge last = null;
     for (int i = 0; i < rules.size(); i++) {
       ActiveRule rule = rules.get(i);
       boolean due =
           (stage == Stage.AFTER_AUTH || !rule.needsApplication)
-              && (charged == null || !charged.has(rule));
+              && (charged == null || !charged.contains(rule.count));
       RuleCharge each = due ? chargeOf(rule) : null;
       if (each != null) {
-        charges.add(each);
+        if (last == null) {
+          first = each;
+        } else {
+          last.next = each;
+        }
+        last = each;
       }
     }
-    lastStage = charges;
-    return charges;
+    lastStage = first;
+    return first;
   }
 
   /// What the request owes a rule that it has reached, if anything.
   private @Nullable RuleCharge chargeOf(ActiveRule rule) {
     try {
-      if (rule.reasonToSkip(request) != null) {
+      if (rule.narrowed && rule.reasonToSkip(request) != null) {
         return null;
       }
-      boolean asFile = rule.excludesAsFile(request);
+      boolean asFile = rule.narrowed && rule.excludesAsFile(request);
       RuleCharge each = asFile && file().isTrusted() ? null : rule.chargeFor(request);
       if (each != null && (rule.expectsRefunds || asFile)) {
         each.charge.settleLater();
@@ -161,9 +169,7 @@ final class RequestAdmission implements Admission {
       if (!rule.rule.dryRun() || e.bodyLost()) {
         throw e;
       }
-      rulebook
-          .engine
-          .monitor
+      rule.monitor
           .log()
           .recurring(
               "rule " + rule.name + " would have refused a form that it cannot count",
@@ -179,17 +185,19 @@ final class RequestAdmission implements Admission {
     return file;
   }
 
-  private @Nullable RuleCharge put(
-      List<RuleCharge> charges, ClientRequest view, Supplier<Key> client) {
-    RuleCharge deciding = Charging.put(charges, client);
-    for (int i = 0; i < charges.size(); i++) {
-      if (charges.get(i).awaitsOutcome()) {
+  private @Nullable RuleCharge put(RuleCharge first, ClientRequest view) {
+    RuleCharge deciding = Charging.put(first);
+    boolean passed = deciding == null || deciding.charge.allowed();
+    for (RuleCharge each = first; each != null; each = each.next) {
+      if (each.awaitsOutcome()) {
         unsettled = unsettled == null ? new ArrayList<>(2) : unsettled;
-        unsettled.add(charges.get(i));
+        unsettled.add(each);
+      }
+      if (passed || each == deciding) {
+        headers.consider(each, view);
       }
     }
-    boolean passed = deciding == null || deciding.charge.allowed();
-    headers.show(passed ? charges : List.of(requireNonNull(deciding)), view);
+    headers.write();
     return deciding;
   }
 
@@ -200,12 +208,12 @@ final class RequestAdmission implements Admission {
 
   /// Puts a charge that the application made, and returns whether it is refused or must wait. Call
   /// it only through [#ifOpen].
-  boolean putForApplication(RuleCharge each, Key client) {
+  boolean putForApplication(RuleCharge each) {
     // Under a lockout the application may yet refund it by hand, as after a good login.
     if (each.rule.expectsRefunds || each.charge.policy().lockoutNanos() > 0) {
       each.charge.settleLater();
     }
-    return put(List.of(each), requireNonNull(each.request), () -> client) != null;
+    return put(each, requireNonNull(each.request)) != null;
   }
 
   @Override
@@ -272,8 +280,7 @@ final class RequestAdmission implements Admission {
     return refusal;
   }
 
-  private record Turn(
-      RequestAdmission admission, ClientRequest view, RuleCharge latest, List<RuleCharge> charges)
+  private record Turn(RequestAdmission admission, RuleCharge first, RuleCharge latest)
       implements Verdict.Wait {
     @Override
     public Duration delay() {
@@ -282,31 +289,12 @@ final class RequestAdmission implements Admission {
 
     @Override
     public boolean await() {
-      return Charging.await(latest, charges, view.client().key());
+      return Charging.await(first, latest);
     }
 
     @Override
     public Refusal refusal() {
-      return admission.refuse(latest, view);
-    }
-  }
-
-  /// The rules that have had their one charge, by name.
-  private static final class ChargedRules {
-    private final Map<String, List<ActiveRule>> byName = new HashMap<>();
-
-    void add(List<RuleCharge> charges) {
-      charges.forEach(
-          each -> byName.computeIfAbsent(each.rule.name, _ -> new ArrayList<>(1)).add(each.rule));
-    }
-
-    boolean has(ActiveRule rule) {
-      for (ActiveRule other : byName.getOrDefault(rule.name, List.of())) {
-        if (other.isSameCountAs(rule)) {
-          return true;
-        }
-      }
-      return false;
+      return admission.refuse(latest, requireNonNull(latest.request));
     }
   }
 }

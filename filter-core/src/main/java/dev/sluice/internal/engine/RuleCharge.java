@@ -24,7 +24,10 @@ final class RuleCharge {
   /// Null for a charge that the application made outside a request.
   final @Nullable ClientRequest request;
 
-  private List<InFlight.Place> places = List.of();
+  /// The next charge of its stage. Most stages have one, and so need no list.
+  @Nullable RuleCharge next;
+
+  private @Nullable List<InFlight.Place> places;
 
   RuleCharge(ActiveRule rule, Allowance allowance, Charge charge, @Nullable ClientRequest request) {
     this.rule = rule;
@@ -54,7 +57,7 @@ final class RuleCharge {
   private boolean take(InFlight.Place place, long most) {
     boolean entered = inFlight().enter(place, most);
     if (entered) {
-      places = places.isEmpty() ? List.of(place) : List.of(places.getFirst(), place);
+      places = places == null ? List.of(place) : List.of(places.getFirst(), place);
     }
     return entered;
   }
@@ -66,10 +69,15 @@ final class RuleCharge {
   }
 
   void leave() {
-    if (!places.isEmpty()) {
+    if (places != null) {
       places.forEach(inFlight()::leave);
-      places = List.of();
+      places = null;
     }
+  }
+
+  /// Who holds the waiting place. A request remembers its client, so this may outlast it.
+  Key waiter() {
+    return request == null ? charge.key() : request.client().key();
   }
 
   /// Answers the charge, and takes nothing.
@@ -93,11 +101,7 @@ final class RuleCharge {
   }
 
   boolean awaitsOutcome() {
-    return !places.isEmpty()
-        || (charge.taken()
-            && (charge.settledLater()
-                || rule.hasRefunds
-                || rule.rule.counting().settlement().finalCost() != null));
+    return places != null || (charge.taken() && (charge.settledLater() || rule.readsOutcome));
   }
 
   /// Whether the way that the request ended gives its cost back.

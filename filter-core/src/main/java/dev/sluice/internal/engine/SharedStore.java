@@ -16,22 +16,19 @@ final class SharedStore {
   /// Where rules count: that memory, or what the settings put in front of it.
   final Store main;
 
+  /// Equal for stores in which rules of one name share their counters.
+  final Object place;
+
   final InFlight inFlight = new InFlight();
 
   SharedStore(StoreSettings settings) {
     this.settings = settings;
+    this.place = settings.url().equals(StoreSettings.MEMORY) ? new Object() : placeOf(settings);
     this.local = MemoryStore.open(settings);
     this.main = new KeyGuard(FallbackStore.open(settings, local), settings.shared(), local);
   }
 
-  /// Whether rules of one name share their counters here and there.
-  boolean countsWith(SharedStore other) {
-    return this == other || isSameOutsideMemory(other.settings);
-  }
-
-  boolean isSameOutsideMemory(StoreSettings other) {
-    return !other.url().equals(StoreSettings.MEMORY)
-        && settings.url().equals(other.url())
-        && settings.namespace().equals(other.namespace());
+  static Object placeOf(StoreSettings settings) {
+    return settings.namespace() + " " + settings.url();
   }
 }

@@ -8,17 +8,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// Everything that watches one engine. Nothing here can change a decision.
 public final class Monitor {
+  private static final int FIRST_REQUESTS = 1_000;
+  private static final int LATER_ONE_IN = 64;
+
   private final Log log;
   private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
   private final Set<String> introduced = ConcurrentHashMap.newKeySet();
   private final MostRefused mostRefused = new MostRefused();
   private final RefusalLog refusalLog;
   private volatile List<RateLimitListener> listeners = List.of();
+  // Threads may miss each other's counting, which only adds checks.
+  private int checks;
 
   public Monitor(Log log) {
     this.log = log;
@@ -35,6 +41,12 @@ public final class Monitor {
 
   public Tally tally(String rule) {
     return tallies.computeIfAbsent(rule, _ -> new Tally());
+  }
+
+  /// Whether to search a request for signs of a wrong set-up: each of the first, and then a few.
+  public boolean isSpotCheck() {
+    return (checks < FIRST_REQUESTS && ++checks > 0)
+        || ThreadLocalRandom.current().nextInt(LATER_ONE_IN) == 0;
   }
 
   /// Tells the listeners of a rule's name, unless they know it.

@@ -1,6 +1,5 @@
 package dev.sluice.internal.net;
 
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +7,8 @@ import org.jspecify.annotations.Nullable;
  * spellings, such as {@code 010.1.1.1}, that others read as a different address.
  */
 final class AddressSyntax {
+  private static final byte[] HEX = hexDigits();
+
   private AddressSyntax() {}
 
   /** Reads {@code text[from, to)}, in time linear in that length. */
@@ -18,7 +19,10 @@ final class AddressSyntax {
     while (from < to && text.charAt(to - 1) <= ' ') {
       to--;
     }
-    if (from < to && text.charAt(from) == '[') {
+    if (from >= to) {
+      return null;
+    }
+    if (text.charAt(from) == '[') {
       int close = find(text, ']', from, to);
       return close < to && isPortOrEnd(text, close + 1, to) ? ipv6(text, from + 1, close) : null;
     }
@@ -45,8 +49,8 @@ final class AddressSyntax {
       }
       int start = at;
       int value = 0;
-      for (; at < to && at < start + 3 && isDigit(text.charAt(at)); at++) {
-        value = value * 10 + text.charAt(at) - '0';
+      for (int i = 0; i < 3 && at < to && isDigit(text.charAt(at)); i++) {
+        value = value * 10 + text.charAt(at++) - '0';
       }
       if (at == start || value > 255 || (at > start + 1 && text.charAt(start) == '0')) {
         return -1;
@@ -56,7 +60,8 @@ final class AddressSyntax {
     return at == to || (portAllowed && isPortOrEnd(text, at, to)) ? bits : -1;
   }
 
-  private static @Nullable Address ipv6(String text, int from, int to) {
+  private static @Nullable Address ipv6(String text, int from, int zoneEnd) {
+    int to = find(text, '%', from, zoneEnd);
     long high = 0;
     long low = 0;
     // The groups before "::", once it has been met.
@@ -64,49 +69,43 @@ final class AddressSyntax {
     long headLow = 0;
     int head = -1;
     int groups = 0;
-    int at = from;
-    if (to - from >= 2 && text.startsWith("::", from)) {
-      head = 0;
-      at += 2;
-    }
-    while (at < to && groups < 8) {
-      int start = at;
-      long value = 0;
-      for (int digit; at < to && at < start + 4 && (digit = hex(text.charAt(at))) >= 0; at++) {
+    long value = 0;
+    int start = to - from >= 2 && text.startsWith("::", from) ? from + 1 : from;
+    int at = start;
+    for (; at < to; at++) {
+      char c = text.charAt(at);
+      int digit = c < HEX.length ? HEX[c] : -1;
+      if (digit >= 0) {
         value = (value << 4) | digit;
-      }
-      if (at < to && text.charAt(at) != ':') {
-        // A zone may follow the last group, or "::".
-        to = find(text, '%', at, to);
-        if (to == start && head == groups) {
-          break;
-        }
-      }
-      int width = 16;
-      if (at < to && text.charAt(at) == '.') {
-        value = ipv4(text, start, to, false);
-        width = 32;
-        at = to;
-      }
-      if (at == start || value < 0) {
-        return null;
-      }
-      high = (high << width) | (low >>> (64 - width));
-      low = (low << width) | value;
-      groups += width / 16;
-      if (at < to && (text.charAt(at++) != ':' || at == to)) {
-        return null;
-      }
-      if (at < to && text.charAt(at) == ':' && head < 0) {
-        at++;
+        continue;
+      } else if (c != ':') {
+        break;
+      } else if (at > start && at <= start + 4) {
+        high = (high << 16) | (low >>> 48);
+        low = (low << 16) | value;
+        groups++;
+      } else if (at == start && at > from && head < 0) {
         head = groups;
         headHigh = high;
         headLow = low;
         high = 0;
         low = 0;
+      } else {
+        return null;
       }
+      value = 0;
+      start = at + 1;
     }
-    if (at < to || (head < 0 ? groups != 8 : groups > 7)) {
+    // What follows the last colon: an IPv4 address, a group, or nothing after "::".
+    int width = at < to ? 32 : start < to ? 16 : 0;
+    value = width == 32 ? ipv4(text, start, to, false) : to > start + 4 ? -1 : value;
+    if (value < 0 || (width == 0 && head != groups)) {
+      return null;
+    }
+    high = width == 0 ? high : (high << width) | (low >>> (64 - width));
+    low = (low << width) | value;
+    groups += width / 16;
+    if (head < 0 ? groups != 8 : groups > 7) {
       return null;
     }
     for (int i = head; i >= 0 && i < 8; i++) {
@@ -131,20 +130,21 @@ final class AddressSyntax {
     return (at == to && to - from <= 6) || text.charAt(from + 1) == '_';
   }
 
-  /** Unlike {@code indexOf}, it stops at {@code to}, which keeps a long list linear. */
+  /** Where a character stands, or {@code to}. */
   private static int find(String text, char wanted, int from, int to) {
-    int at = from;
-    while (at < to && text.charAt(at) != wanted) {
-      at++;
-    }
-    return at;
+    int at = text.indexOf(wanted, from, to);
+    return at < 0 ? to : at;
   }
 
   private static boolean isDigit(char c) {
     return c >= '0' && c <= '9';
   }
 
-  private static int hex(char c) {
-    return HexFormat.isHexDigit(c) ? HexFormat.fromHexDigit(c) : -1;
+  private static byte[] hexDigits() {
+    byte[] digits = new byte[256];
+    for (int c = 0; c < digits.length; c++) {
+      digits[c] = (byte) Character.digit(c, 16);
+    }
+    return digits;
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.internal.net.AddressSet;
 import java.security.MessageDigest;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /// A test of a request, for `when`, `unless` and `refund-unless`.
@@ -41,6 +42,11 @@ public record Condition(List<Clause> clauses, boolean all) {
       request.couldNotRead(rule, FAILED, e);
       return Truth.DOUBT;
     }
+  }
+
+  /// Whether a text is a list, and one of its items passes a test.
+  private static boolean anyItem(String text, Predicate<String> test) {
+    return text.contains(",") && Stream.of(text.split(",")).map(String::strip).anyMatch(test);
   }
 
   /// One source, and what it must be.
@@ -127,8 +133,7 @@ public record Condition(List<Clause> clauses, boolean all) {
     @Override
     public boolean resembles(String text) {
       return anyCase.matches(text)
-          || (text.contains(",")
-              && Stream.of(text.split(",")).map(String::strip).anyMatch(anyCase::matches));
+          || (!anyCase.isOpenAtBothEnds() && anyItem(text, anyCase::matches));
     }
   }
 
@@ -141,8 +146,7 @@ public record Condition(List<Clause> clauses, boolean all) {
 
     @Override
     public boolean resembles(String text) {
-      return text.contains(",")
-          && Stream.of(text.split(",")).map(String::strip).anyMatch(this::matches);
+      return anyItem(text, this::matches);
     }
 
     @Override

@@ -31,22 +31,13 @@ public record Costs(long usual, long highestFixed, @Nullable Extractor extractor
 
   /// Rounds up. It gives -1 for no number, and at most one more than any limit.
   private static long read(Extractor extractor, ClientRequest request, String rule, String failed) {
-    String text = extractor.read(request, rule, failed);
-    double cost = text == null ? -1 : numberIn(text);
-    if (cost >= 0) {
+    Double cost = extractor.readNumber(request, rule, failed);
+    if (cost != null && cost >= 0) {
       return Math.min((long) Math.ceil(cost), Charge.MAX_COST + 1);
     }
-    if (text != null) {
+    if (cost != null) {
       request.log().recurring("rule " + rule + " " + failed, "");
     }
     return -1;
-  }
-
-  private static double numberIn(String text) {
-    try {
-      return Double.parseDouble(text);
-    } catch (NumberFormatException _) {
-      return Double.NaN;
-    }
   }
 }

@@ -2,10 +2,10 @@ package dev.sluice.internal.rule;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /// Reads `Authorization` headers, which have many spellings of the same credentials.
@@ -23,8 +23,6 @@ final class Credentials {
           "NTLM",
           "HMAC",
           "AWS4-HMAC-SHA256");
-
-  private static final Pattern NO_BASE64 = Pattern.compile("[^A-Za-z0-9+/]++");
 
   private Credentials() {}
 
@@ -52,13 +50,25 @@ final class Credentials {
 
   /// The name in Basic credentials. Servers pass over stray characters in them, and so does this.
   static @Nullable String basicUser(@Nullable String header) {
-    if (header == null || !header.strip().regionMatches(true, 0, "Basic", 0, 5)) {
+    String value = header == null ? "" : header.strip();
+    if (!value.regionMatches(true, 0, "Basic", 0, 5)) {
       return null;
     }
-    String digits = NO_BASE64.matcher(header.strip().substring(5).split("=", 2)[0]).replaceAll("");
-    int whole = digits.length() - (digits.length() % 4 == 1 ? 1 : 0);
-    String both = new String(Base64.getDecoder().decode(digits.substring(0, whole)), ISO_8859_1);
-    return TypedNames.decode(both.split(":", 2)[0].getBytes(ISO_8859_1), ISO_8859_1);
+    byte[] digits = new byte[value.length()];
+    int count = 0;
+    for (int at = 5; at < value.length() && value.charAt(at) != '='; at++) {
+      char c = value.charAt(at);
+      if (c < 0x80 && (Character.isLetterOrDigit(c) || c == '+' || c == '/')) {
+        digits[count++] = (byte) c;
+      }
+    }
+    byte[] both =
+        Base64.getDecoder().decode(Arrays.copyOf(digits, count - (count % 4 == 1 ? 1 : 0)));
+    int colon = 0;
+    while (colon < both.length && both[colon] != ':') {
+      colon++;
+    }
+    return TypedNames.decode(Arrays.copyOf(both, colon), ISO_8859_1);
   }
 
   private static String spelling(String scheme) {

@@ -206,7 +206,7 @@ public final class Extractor {
   /// gets the rule's name and the `consequence`.
   @Nullable String read(ClientRequest request, String rule, String consequence) {
     try {
-      String text = textIn(request);
+      String text = textOf(reader.read(request));
       return text.isEmpty() ? null : text;
     } catch (RuntimeException e) {
       request.couldNotRead(rule, consequence, e);
@@ -214,10 +214,33 @@ public final class Extractor {
     }
   }
 
+  /// The same as a number, which is NaN if the value is none.
+  @Nullable Double readNumber(ClientRequest request, String rule, String consequence) {
+    try {
+      Object value = reader.read(request);
+      if (value instanceof Number number) {
+        return number.doubleValue();
+      }
+      String text = textOf(value);
+      return text.isEmpty() ? null : numberIn(text);
+    } catch (RuntimeException e) {
+      request.couldNotRead(rule, consequence, e);
+      return null;
+    }
+  }
+
+  private static double numberIn(String text) {
+    try {
+      return Double.parseDouble(text);
+    } catch (NumberFormatException _) {
+      return Double.NaN;
+    }
+  }
+
   /// Every value that the request holds.
   List<String> every(ClientRequest request) {
     if (lister == null) {
-      String text = textIn(request);
+      String text = textOf(reader.read(request));
       return text.isEmpty() ? List.of() : List.of(text);
     }
     List<String> values = lister.apply(request);
@@ -226,9 +249,8 @@ public final class Extractor {
         : values.stream().map(this::canonical).toList();
   }
 
-  private String textIn(ClientRequest request) {
-    Object value = reader.read(request);
-    return value == null ? "" : canonical(textOf(value));
+  private String textOf(@Nullable Object value) {
+    return value == null ? "" : canonical(asWritten(value));
   }
 
   /// The one spelling of a value.
@@ -236,7 +258,7 @@ public final class Extractor {
     return spelling.apply(value.strip());
   }
 
-  private static String textOf(Object value) {
+  private static String asWritten(Object value) {
     return switch (value) {
       case String text -> text;
       case Number number -> number.toString();

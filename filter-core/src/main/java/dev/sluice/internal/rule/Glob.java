@@ -73,6 +73,7 @@ public final class Glob {
     // The earliest place for each infix leaves most room for the rest, so none is tried twice.
     for (Infix infix : infixes) {
       for (int matched = 0; matched < infix.chars.length; at++) {
+        at = matched == 0 ? find(infix.chars[0], text, at, end) : at;
         if (at == end) {
           return false;
         }
@@ -80,6 +81,20 @@ public final class Glob {
       }
     }
     return true;
+  }
+
+  /// Whether it starts and ends with a star, and so matches a text if it matches any part of it.
+  boolean isOpenAtBothEnds() {
+    return head.length == 0 && tail != null && tail.length == 0;
+  }
+
+  /// Where a character next stands, or `end`.
+  private int find(char wanted, String text, int from, int end) {
+    int at = ignoreCase ? from : text.indexOf(wanted, from, end);
+    while (ignoreCase && at < end && fold(text.charAt(at)) != wanted) {
+      at++;
+    }
+    return at < 0 ? end : at;
   }
 
   private boolean standsAt(char[] part, String text, int at) {
@@ -100,7 +115,10 @@ public final class Glob {
   }
 
   private char fold(char c) {
-    return ignoreCase ? Character.toLowerCase(Character.toUpperCase(c)) : c;
+    if (!ignoreCase) {
+      return c;
+    }
+    return c < 0x80 ? Character.toLowerCase(c) : Character.toLowerCase(Character.toUpperCase(c));
   }
 
   @Override

@@ -32,7 +32,14 @@ public record Rule(
       Set<String> methods,
       AddressSet exempt,
       @Nullable Condition when,
-      @Nullable Condition unless) {}
+      @Nullable Condition unless) {
+    /// Whether it leaves out some of the requests that reach it.
+    public boolean isNarrowed() {
+      return !(exclude.isEmpty() && methods.isEmpty() && exempt.isEmpty())
+          || when != null
+          || unless != null;
+    }
+  }
 
   /// How a rule counts. Rules that agree in this and in their name can share one count.
   public record Counting(Keys keys, Plans plans, Costs costs, Settlement settlement) {

@@ -19,7 +19,7 @@ public final class TypedNames {
   /// One spelling for all cases and Unicode forms. It drops characters with no shape, as logins do
   /// that trim a name or compare it in a database.
   static String fold(String name) {
-    if (name.chars().allMatch(c -> c >= ' ' && c <= '~')) {
+    if (isPrintableAscii(name)) {
       return name.toLowerCase(Locale.ROOT);
     }
     // The JDK takes quadratic time to sort a pile of accents, or to change a whole text's case.
@@ -30,6 +30,15 @@ public final class TypedNames {
         .codePoints()
         .forEach(c -> folded.appendCodePoint(Character.toLowerCase(Character.toUpperCase(c))));
     return folded.toString().replace("ß", "ss").replace("i\u0307", "i").strip();
+  }
+
+  private static boolean isPrintableAscii(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+        return false;
+      }
+    }
+    return true;
   }
 
   /// Decodes a name. The client states the charset and the application may overrule it, so bytes

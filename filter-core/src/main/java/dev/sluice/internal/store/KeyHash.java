@@ -1,11 +1,13 @@
 package dev.sluice.internal.store;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Key;
 import dev.sluice.spi.Policy;
-import java.nio.ByteBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Random;
 
@@ -22,7 +24,11 @@ public final class KeyHash {
   private static final long BITS = 2;
 
   // Beyond so many letters, copying the text out as bytes is quicker than reading it in place.
+  private static final int TINY = 16;
+  // Up to so many letters, a text that has ISO-8859-1 bytes goes as those. Files hold such hashes.
   private static final int SHORT = 64;
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   static final int STRIPE_BITS = 11;
   private static final int STATE_BITS = 28;
@@ -80,52 +86,60 @@ public final class KeyHash {
     return identity instanceof String text ? of(scope, text) : of(scope, (Key.Bits) identity);
   }
 
-  /** Nearly all keys are short and ISO-8859-1, and need no copy. Others go as UTF-8. */
   long of(long scope, String text) {
-    if (text.length() > SHORT) {
-      return ofUtf8(scope, text);
+    int length = text.length();
+    if (length >= TINY) {
+      return ofCopy(scope, text);
+    }
+    int letters = 0;
+    long first = 0;
+    long second = 0;
+    for (int i = 0; i < 8 && i < length; i++) {
+      letters |= text.charAt(i);
+      first |= (long) text.charAt(i) << (8 * i);
+    }
+    for (int i = 8; i < TINY - 1 && i < length; i++) {
+      letters |= text.charAt(i);
+      second |= (long) text.charAt(i) << (8 * i - 64);
+    }
+    if (letters > 0xff) {
+      return ofCopy(scope, text);
     }
     Sip sip = new Sip(seed0, seed1);
     sip.absorb(scope);
-    int length = text.length();
-    int letters = 0;
-    long word = 0;
+    if (length >= Long.BYTES) {
+      sip.absorb(first);
+    }
+    sip.absorb(lengthWord(length) | (length >= Long.BYTES ? second : first));
+    return sip.finish();
+  }
+
+  private long ofCopy(long scope, String text) {
+    byte[] utf8 = text.getBytes(UTF_8);
+    boolean ascii = utf8.length == text.length();
+    if (text.length() <= SHORT && (ascii || text.chars().allMatch(letter -> letter <= 0xff))) {
+      return of(scope, ascii ? utf8 : text.getBytes(ISO_8859_1));
+    }
+    return of(scope ^ UTF8, utf8);
+  }
+
+  private long of(long scope, byte[] bytes) {
+    Sip sip = new Sip(seed0, seed1);
+    sip.absorb(scope);
     int at = 0;
-    for (; at + 8 <= length; at += 8) {
-      word = 0;
-      for (int i = 0; i < 8; i++) {
-        char letter = text.charAt(at + i);
-        letters |= letter;
-        word |= (long) letter << (8 * i);
-      }
-      sip.absorb(word);
+    for (; at + Long.BYTES <= bytes.length; at += Long.BYTES) {
+      sip.absorb((long) WORD.get(bytes, at));
     }
-    word = (Long.BYTES + (long) length) << 56;
-    for (int i = 0; i < 7 && at + i < length; i++) {
-      char letter = text.charAt(at + i);
-      letters |= letter;
-      word |= (long) letter << (8 * i);
-    }
-    if (letters > 0xff) {
-      return ofUtf8(scope, text);
+    long word = lengthWord(bytes.length);
+    for (int i = 0; i < 7 && at + i < bytes.length; i++) {
+      word |= (bytes[at + i] & 0xffL) << (8 * i);
     }
     sip.absorb(word);
     return sip.finish();
   }
 
-  private long ofUtf8(long scope, String text) {
-    ByteBuffer bytes = ByteBuffer.wrap(text.getBytes(UTF_8)).order(ByteOrder.LITTLE_ENDIAN);
-    Sip sip = new Sip(seed0, seed1);
-    sip.absorb(scope ^ UTF8);
-    while (bytes.remaining() >= Long.BYTES) {
-      sip.absorb(bytes.getLong());
-    }
-    long word = (Long.BYTES + (long) bytes.limit()) << 56;
-    for (int shift = 0; bytes.hasRemaining(); shift += 8) {
-      word |= (bytes.get() & 0xffL) << shift;
-    }
-    sip.absorb(word);
-    return sip.finish();
+  private static long lengthWord(int keyBytes) {
+    return (Long.BYTES + (long) keyBytes) << 56;
   }
 
   /** The length is fixed, so it needs no word of its own. */

@@ -1,5 +1,6 @@
 package dev.sluice.internal.store;
 
+import dev.sluice.internal.algorithm.Meter;
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Guard;
 import dev.sluice.spi.Key;
@@ -9,7 +10,6 @@ import dev.sluice.spi.StoreSettings;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -117,19 +117,24 @@ public final class MemoryStore implements Store {
     int count = charges.size();
     long[] hashes = new long[count];
     long[] pardons = new long[count];
-    BitSet needed = new BitSet(stripes.count());
+    int[] needed = new int[count];
     for (int i = 0; i < count; i++) {
       Charge charge = charges.get(i);
       hashes[i] = keyHash.of(charge);
       pardons[i] = pardonOf(charge);
-      needed.set(stripes.indexOf(hashes[i]));
+      needed[i] = stripes.indexOf(hashes[i]);
     }
     long now;
-    for (int at = needed.nextSetBit(0); at >= 0; at = needed.nextSetBit(at + 1)) {
-      stripes.at(at).lock();
-    }
+    stripes.lockAll(needed);
     try {
       now = clock.getAsLong();
+      for (int i = 0; i < count; i++) {
+        // Asked for together, the keys' slots arrive from memory together.
+        stripes
+            .of(hashes[i])
+            .seek(Counters.counter(hashes[i], (Meter) charges.get(i).policy().longest()));
+      }
+
       boolean allowed = true;
       for (int i = 0; i < count; i++) {
         Charge charge = charges.get(i);
@@ -146,9 +151,7 @@ public final class MemoryStore implements Store {
         }
       }
     } finally {
-      for (int at = needed.nextSetBit(0); at >= 0; at = needed.nextSetBit(at + 1)) {
-        stripes.at(at).unlock();
-      }
+      stripes.unlockAll(needed);
     }
     stripes.sweepIfDue(now);
   }

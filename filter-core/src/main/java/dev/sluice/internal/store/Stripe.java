@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table with a budget: it decides when to grow, when to shrink and whom to forget.
  *
- * <p>It grows by a quarter at a time, so the load stays between 0.64 and 0.8 and a key never costs
- * more than 64 bytes. At its budget, {@link Shares} says which group gives way, and the victim is
- * the least worth of a small random sample of it.
+ * <p>A key costs at most 64 bytes, and about 47 in a large table: see {@link Loads}. At its budget,
+ * {@link Shares} says which group gives way, and the victim is the least worth of a small random
+ * sample of it.
  */
 @SuppressWarnings("serial") // Never serialized.
 final class Stripe extends Table {
@@ -21,6 +21,17 @@ final class Stripe extends Table {
 
   private static final int ANY_GROUP = -1;
   private static final int ALL_USED = RETURNED - 2;
+
+  private static final int LARGE = 1_000;
+
+  /**
+   * Percentages of the slots: the table makes room above {@code full}, grows unless that brings it
+   * down to {@code relieved}, and is then at {@code grown}.
+   */
+  private record Loads(int full, int relieved, int grown) {
+    static final Loads QUICK = new Loads(80, 75, 64);
+    static final Loads COMPACT = new Loads(89, 85, 81);
+  }
 
   private long budgetBytes;
   private final Census census;
@@ -49,7 +60,7 @@ final class Stripe extends Table {
   /** Keeps the state just written at the empty slot where {@link #seek} stopped. */
   void add(long key, int tag, int heat, long now) {
     occupy(key, tag, heat);
-    if (size() * 5L > capacity() * 4L) {
+    if (isAbove(loads().full)) {
       makeRoom(key, now);
     }
     trim(key, now);
@@ -98,9 +109,19 @@ final class Stripe extends Table {
     }
     dropRecovered(now);
     // Unless that freed a fair share, the next scan would come too soon to pay for itself.
-    if (size() * 4L > capacity() * 3L) {
-      resize((int) Math.min(affordable, capacityFor(64)));
+    Loads loads = loads();
+    if (isAbove(loads.relieved)) {
+      resize((int) Math.min(affordable, capacityFor(loads.grown)));
     }
+  }
+
+  /** A small table saves little by being compact, and one near its budget must evict quickly. */
+  private Loads loads() {
+    return size() > LARGE && bytes() < budgetBytes / 2 ? Loads.COMPACT : Loads.QUICK;
+  }
+
+  private boolean isAbove(int loadPercent) {
+    return size() * 100L > (long) capacity() * loadPercent;
   }
 
   private int capacityFor(int loadPercent) {

@@ -30,16 +30,27 @@ final class Stripes implements Iterable<Stripe> {
     return Integer.highestOneBit(Math.clamp(maxBytes / STRIPE_BYTES, 1, MAX_STRIPES));
   }
 
-  int count() {
-    return stripes.length;
-  }
-
   int indexOf(long hash) {
     return KeyHash.stripe(hash, stripes.length);
   }
 
-  Stripe at(int index) {
-    return stripes[index];
+  /// Locks the stripes with these indexes, which it sorts: with one order, nobody waits in a
+  /// circle.
+  void lockAll(int[] indexes) {
+    Arrays.sort(indexes);
+    for (int i = 0; i < indexes.length; i++) {
+      if (i == 0 || indexes[i] != indexes[i - 1]) {
+        stripes[indexes[i]].lock();
+      }
+    }
+  }
+
+  void unlockAll(int[] sorted) {
+    for (int i = 0; i < sorted.length; i++) {
+      if (i == 0 || sorted[i] != sorted[i - 1]) {
+        stripes[sorted[i]].unlock();
+      }
+    }
   }
 
   Stripe of(long hash) {

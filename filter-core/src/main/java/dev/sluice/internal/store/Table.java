@@ -32,7 +32,9 @@ class Table extends Mutex implements State {
   private static final int WIDTH = 5;
   private static final int TAG_SHIFT = 43;
   private static final int HEAT_SHIFT = TAG_SHIFT + Census.TAG_BITS;
-  static final long MOST_USED = (1L << TAG_SHIFT) - 1;
+  // Spares a state with no ring the cache miss of looking for one.
+  private static final long HAS_RING = 1L << (TAG_SHIFT - 1);
+  static final long MOST_USED = HAS_RING - 1;
 
   // For a file store: the state is in the file, and it has changed since it was put there.
   private static final long FILED = 1L << 62;
@@ -277,7 +279,7 @@ class Table extends Mutex implements State {
 
   @Override
   public final int @Nullable [] ring() {
-    return rings == null ? null : rings[cursor / WIDTH];
+    return rings == null || (slots[cursor + PACKED] & HAS_RING) == 0 ? null : rings[cursor / WIDTH];
   }
 
   @Override
@@ -289,6 +291,7 @@ class Table extends Mutex implements State {
         rings = new int[capacity][];
       }
       rings[cursor / WIDTH] = ring;
+      slots[cursor + PACKED] = (slots[cursor + PACKED] & ~HAS_RING) | (ring == null ? 0 : HAS_RING);
       ringBytes += bytesOf(ring) - bytesOf(old);
       if (slots[cursor] != 0) {
         weigh(bytesOf(ring) - bytesOf(old));

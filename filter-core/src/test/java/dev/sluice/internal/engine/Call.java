@@ -124,8 +124,8 @@ final class Call implements ServerRequest {
   }
 
   @Override
-  public String otherPath() {
-    return otherPath;
+  public List<String> otherPaths() {
+    return otherPath == null ? List.of() : List.of(otherPath);
   }
 
   @Override

@@ -217,6 +217,17 @@ class FullTableTest {
   }
 
   @Test
+  void aMillionKeysCostAtMost48BytesEach() {
+    MemoryStore large = new MemoryStore(128 * MB, now::get);
+    Policy policy = Policies.of("r", null, "5/h");
+    for (int key = 0; key < 1_000_000; key++) {
+      passes(large, policy, "key" + key);
+    }
+    assertThat(large.bytes()).isLessThanOrEqualTo(48_000_000);
+    assertThat(large.census().get("r")).isEqualTo(new Census.Share(1_000_000, 0));
+  }
+
+  @Test
   void memoryComesBackOnceTheKeysHaveRecovered() {
     Policy policy = Policies.of("r", null, "5/min");
     Policy slow = Policies.of("slow", null, "1/d");

@@ -26,6 +26,20 @@ class KeyHashTest {
     assertThat(new KeyHash(0, 0).of(7, text.replace("LONG", "x".repeat(200)))).isEqualTo(expected);
   }
 
+  // A file store knows its keys by these, on either side of each length at which the method
+  // changes.
+  @ParameterizedTest
+  @CsvSource({
+    "15, -3342494506572229790, -5148339539491722855",
+    "16, -1244498194445301610, -5659875475583056372",
+    "64, -2631546184366140810, 4150174075752185374",
+    "65, -8417728733063272873, 7183201442173690725",
+  })
+  void givesTheHashesThatFilesHold(int length, long ofAscii, long ofLatin1) {
+    assertThat(new KeyHash(0, 0).of(7, "x".repeat(length))).isEqualTo(ofAscii);
+    assertThat(new KeyHash(0, 0).of(7, "é".repeat(length))).isEqualTo(ofLatin1);
+  }
+
   @Test
   void anAddressIsHashedByBothHalvesAndByItsRule() {
     record Halves(long high, long low) implements Key.Bits {}

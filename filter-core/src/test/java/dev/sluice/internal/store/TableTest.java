@@ -2,6 +2,7 @@ package dev.sluice.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.internal.algorithm.Meter;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,7 +33,7 @@ class TableTest {
           if (!table.seek(key)) {
             table.occupy(key, 0xbcd, 0);
           }
-          table.set(key + 1, key + 2, 1L << 42, key + 3);
+          table.set(key + 1, key + 2, Meter.MAX_USED, key + 3);
           table.setHeat(Stripe.HOTTEST);
           table.setRing(ring);
           model.put(key, ring);
@@ -42,7 +43,7 @@ class TableTest {
         boolean found = table.seek(each);
         long[] expected =
             model.containsKey(each)
-                ? new long[] {each + 1, each + 2, 1L << 42, each + 3}
+                ? new long[] {each + 1, each + 2, Meter.MAX_USED, each + 3}
                 : new long[4];
         if (found != model.containsKey(each)
             || table.ring() != model.get(each)
