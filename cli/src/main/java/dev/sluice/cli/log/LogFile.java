@@ -8,8 +8,6 @@ import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.Reader;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /// One log, plain or gzip, read a request at a time.
 final class LogFile implements Closeable {
   private static final int MAX_LINE = 64 << 10;
+  private static final int READ_BYTES = 32 << 10;
   private static final byte[] GZIP = {0x1f, (byte) 0x8b};
 
   final String name;
@@ -25,9 +24,12 @@ final class LogFile implements Closeable {
   /// Whether a gzip stream broke off.
   boolean cutShort;
 
-  private final Reader reader;
+  private final InputStream in;
   private final Skipped skipped;
-  private final char[] buffer = new char[16 << 10];
+  // Room for the longest line in any script. It begins with the bytes that follow the chunk.
+  private final byte[] buffer = new byte[4 * MAX_LINE];
+  private int buffered;
+  // Some whole lines.
   private String chunk = "";
   private int at;
   private long number;
@@ -35,11 +37,11 @@ final class LogFile implements Closeable {
   LogFile(String name, InputStream bytes, Skipped skipped) throws IOException {
     this.name = name;
     this.skipped = skipped;
-    InputStream in = new BufferedInputStream(bytes);
-    in.mark(GZIP.length);
-    boolean gzip = Arrays.equals(in.readNBytes(GZIP.length), GZIP);
-    in.reset();
-    this.reader = new InputStreamReader(gzip ? new GZIPInputStream(in, MAX_LINE) : in, UTF_8);
+    InputStream marked = new BufferedInputStream(bytes);
+    marked.mark(GZIP.length);
+    boolean gzip = Arrays.equals(marked.readNBytes(GZIP.length), GZIP);
+    marked.reset();
+    this.in = gzip ? new GZIPInputStream(marked, MAX_LINE) : marked;
   }
 
   /// The first request, or null if the log has none.
@@ -84,28 +86,45 @@ final class LogFile implements Closeable {
     return line;
   }
 
-  /// Unlike `BufferedReader`, this keeps only the beginning of an endless line.
   private @Nullable String nextLine() {
-    int end = chunk.indexOf('\n', at);
-    while (end < 0) {
-      String begun = chunk.substring(at, Math.min(chunk.length(), at + MAX_LINE + 1));
-      int read = read();
-      if (read < 0 && begun.isEmpty()) {
-        return null;
-      }
-      chunk = begun.concat(read < 0 ? "\n" : new String(buffer, 0, read));
-      at = 0;
-      end = chunk.indexOf('\n', begun.length());
+    if (at >= chunk.length() && !nextChunk()) {
+      return null;
     }
+    int end = chunk.indexOf('\n', at);
+    end = end < 0 ? chunk.length() : end;
     String line = chunk.substring(at, end).strip();
     at = end + 1;
     number++;
     return line;
   }
 
-  private int read() {
+  /// Reads on to a line's end, or the log's. Unlike `BufferedReader`, it keeps only the beginning
+  /// of an endless line.
+  private boolean nextChunk() {
+    int end = 0;
+    while (end == 0) {
+      int from = Math.min(buffered, buffer.length - READ_BYTES);
+      int read = read(from);
+      if (read < 0) {
+        end = buffered;
+        break;
+      }
+      buffered = from + read;
+      for (int i = buffered; end == 0 && i > from; i--) {
+        end = buffer[i - 1] == '\n' ? i : 0;
+      }
+    }
+    chunk = new String(buffer, 0, end, UTF_8);
+    at = 0;
+    buffered -= end;
+    System.arraycopy(buffer, end, buffer, 0, buffered);
+    return end > 0;
+  }
+
+  private int read(int into) {
     try {
-      return cutShort ? -1 : reader.read(buffer);
+      return cutShort ? -1 : in.read(buffer, into, READ_BYTES);
+
     } catch (EOFException _) {
       cutShort = true;
       return -1;
@@ -116,6 +135,6 @@ final class LogFile implements Closeable {
 
   @Override
   public void close() throws IOException {
-    reader.close();
+    in.close();
   }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Several logs as one, in order of time. A thread of its own reads ahead of the caller.
 public final class Logs implements Closeable {
-  private static final int BATCH_BYTES = 128 << 10;
+
   private static final int MOST_LATE_PERCENT = 5;
 
   /// A log, and its next request.
@@ -27,12 +27,11 @@ public final class Logs implements Closeable {
   private final PriorityQueue<Head> heads =
       new PriorityQueue<>(
           Comparator.comparingLong((Head it) -> it.request.second()).thenComparingInt(Head::rank));
-  private final Sorter sorter = new Sorter(Runtime.getRuntime().maxMemory() / 4, this::send);
+  private final Sorter sorter = new Sorter(Runtime.getRuntime().maxMemory() / 4, this::put);
 
   // An empty batch ends the stream.
   private final BlockingQueue<List<Line.Request>> batches = new ArrayBlockingQueue<>(8);
-  private List<Line.Request> batch = new ArrayList<>();
-  private long batchBytes;
+
   private long requests;
   private volatile @Nullable Throwable failure;
 
@@ -126,19 +125,6 @@ public final class Logs implements Closeable {
       throw new LogException(
           "%d of %d requests are far out of order, as when logs are joined end to end. Name each file, and Sluice merges them by time."
               .formatted(sorter.farLate(), requests));
-    }
-    put(batch);
-  }
-
-  private void send(List<Line.Request> second) {
-    for (Line.Request request : second) {
-      if (batchBytes > BATCH_BYTES) {
-        put(batch);
-        batch = new ArrayList<>(batch.size());
-        batchBytes = 0;
-      }
-      batch.add(request);
-      batchBytes += Sorter.bytesOf(request);
     }
   }
 

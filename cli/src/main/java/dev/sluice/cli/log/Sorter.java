@@ -1,27 +1,25 @@
 package dev.sluice.cli.log;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/// Holds requests back until no earlier one can come, and passes them on a second at a time. Those
-/// of one second keep their order.
+/// Holds requests back until no earlier one can come, and passes them on in batches. Those of one
+/// second keep their order.
 final class Sorter {
   static final long DISORDER_SECONDS = 60;
-
   // A log this short is sorted whatever its order.
   private static final long SHORT_LOG_BYTES = 4 << 20;
-
   // In a longer one, holding this much rides out a wrong date, and still fits the CPU's cache.
-  private static final long ALWAYS_HELD_BYTES = 128 << 10;
+  private static final long BATCH_BYTES = 128 << 10;
 
-  private final TreeMap<Long, List<Line.Request>> held = new TreeMap<>();
+  private final List<Line.Request> held = new ArrayList<>();
   private final Consumer<List<Line.Request>> next;
   private final long mostBytes;
   private long heldBytes;
+  private long sortAtBytes;
   private long passed = -1;
   private long late;
   private long farLate;
@@ -29,6 +27,7 @@ final class Sorter {
   Sorter(long mostBytes, Consumer<List<Line.Request>> next) {
     this.mostBytes = mostBytes;
     this.next = next;
+    this.sortAtBytes = Math.min(mostBytes, SHORT_LOG_BYTES);
   }
 
   /// Takes the request that has the earliest time among the next ones of all logs.
@@ -38,26 +37,42 @@ final class Sorter {
       late++;
       farLate += second < passed - DISORDER_SECONDS ? 1 : 0;
     }
-    held.computeIfAbsent(second, _ -> new ArrayList<>()).add(request);
+    held.add(request);
     heldBytes += bytesOf(request);
-    long leastBytes = passed < 0 ? SHORT_LOG_BYTES : ALWAYS_HELD_BYTES;
-    while (heldBytes > mostBytes
-        || (heldBytes > leastBytes && held.firstKey() < second - DISORDER_SECONDS)) {
-      passFirst();
+    if (heldBytes > sortAtBytes) {
+      pass(second - DISORDER_SECONDS, BATCH_BYTES);
+      sortAtBytes = Math.min(mostBytes, heldBytes + Math.max(heldBytes / 4, 2 * BATCH_BYTES));
     }
   }
 
   void finish() {
-    while (!held.isEmpty()) {
-      passFirst();
-    }
+    pass(Long.MAX_VALUE, 0);
   }
 
-  private void passFirst() {
-    Map.Entry<Long, List<Line.Request>> first = held.pollFirstEntry();
-    passed = Math.max(passed, first.getKey());
-    first.getValue().forEach(request -> heldBytes -= bytesOf(request));
-    next.accept(first.getValue());
+  /// Passes on those before a second, and more if room is short. Sorting is quick, because they are
+  /// nearly in order.
+  private void pass(long before, long keptBytes) {
+    held.sort(Comparator.comparingLong(Line.Request::second));
+    int from = 0;
+    int to = 0;
+    for (long bytesAtFrom = heldBytes; heldBytes > keptBytes; ) {
+      Line.Request request = held.get(to);
+      if (request.second() >= before && heldBytes <= mostBytes - mostBytes / 8) {
+        break;
+      }
+      passed = Math.max(passed, request.second());
+      heldBytes -= bytesOf(request);
+      to++;
+      if (bytesAtFrom - heldBytes > BATCH_BYTES) {
+        next.accept(new ArrayList<>(held.subList(from, to)));
+        from = to;
+        bytesAtFrom = heldBytes;
+      }
+    }
+    if (from < to) {
+      next.accept(new ArrayList<>(held.subList(from, to)));
+    }
+    held.subList(0, to).clear();
   }
 
   /// The requests that came after a later one had been passed on.
@@ -70,7 +85,7 @@ final class Sorter {
     return farLate;
   }
 
-  static long bytesOf(Line.Request request) {
+  private static long bytesOf(Line.Request request) {
     return 120
         + bytesOf(request.path())
         + bytesOf(request.rawQuery())

@@ -4,7 +4,9 @@ import dev.sluice.spi.Key;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +17,11 @@ final class Client {
   private static final int MOST_PATHS = 16;
   private static final int SHOWN_PATHS = 3;
   private static final int MOST_CHARS = 200;
+  private static final Comparator<Report.RefusedPath> MOST_REFUSED_FIRST =
+      (one, other) ->
+          one.refused() == other.refused()
+              ? one.path().compareTo(other.path())
+              : Long.compare(other.refused(), one.refused());
 
   /// Tells it from every other, and is short.
   final String id;
@@ -70,13 +77,10 @@ final class Client {
   }
 
   private List<Report.RefusedPath> ranked() {
-    return paths.entrySet().stream()
-        .sorted(
-            Map.Entry.<String, Long>comparingByValue()
-                .reversed()
-                .thenComparing(Map.Entry.comparingByKey()))
-        .map(entry -> new Report.RefusedPath(entry.getKey(), entry.getValue()))
-        .toList();
+    List<Report.RefusedPath> ranked = new ArrayList<>(paths.size());
+    paths.forEach((path, times) -> ranked.add(new Report.RefusedPath(path, times)));
+    ranked.sort(MOST_REFUSED_FIRST);
+    return ranked;
   }
 
   Report.RefusedClient report() {

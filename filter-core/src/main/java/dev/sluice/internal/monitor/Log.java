@@ -28,6 +28,11 @@ public final class Log {
     this.clock = clock;
   }
 
+  /** Whether {@link #info} is heard at all. */
+  boolean takesInfo() {
+    return logger.isLoggable(Level.INFO);
+  }
+
   public void info(String message) {
     logger.log(Level.INFO, prefix + message);
   }

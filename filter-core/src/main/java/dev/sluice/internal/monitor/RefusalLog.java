@@ -50,6 +50,9 @@ final class RefusalLog {
     }
     news = false;
     quietUntil = now + Log.INTERVAL_NANOS;
+    if (!log.takesInfo()) {
+      return;
+    }
     List<String> counts = new ArrayList<>();
     new TreeMap<>(tallies)
         .forEach((rule, tally) -> {

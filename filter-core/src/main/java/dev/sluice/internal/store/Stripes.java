@@ -12,13 +12,15 @@ final class Stripes implements Iterable<Stripe> {
   // G1 gives an array of over 1/4096 of the heap whole regions, which can double what it costs.
   private static final int MAX_STRIPES = 1 << KeyHash.STRIPE_BITS;
 
+  private static final long KEPT_BYTES = 1 << 10;
   private static final long SWEEP_ALL_NANOS = TimeUnit.SECONDS.toNanos(30);
 
   final Census census = new Census();
 
   private final Stripe[] stripes;
   private final AtomicLong nextSweep = new AtomicLong();
-  private final AtomicLong sweeps = new AtomicLong();
+  // Only whoever has won a turn counts it.
+  private int sweeps;
 
   /// `count` is a power of two.
   Stripes(long maxBytes, int count) {
@@ -91,14 +93,20 @@ final class Stripes implements Iterable<Stripe> {
       long turn = Math.max(due, now - SWEEP_ALL_NANOS) / step;
       if (nextSweep.compareAndSet(due, (turn + 1) * step)) {
         // By count, not by the clock, or a steady trickle would always meet the same stripes.
-        Stripe stripe = stripes[(int) (sweeps.getAndIncrement() % stripes.length)];
-        stripe.lock();
-        try {
-          stripe.sweep(now);
-        } finally {
-          stripe.unlock();
-        }
+        sweep(stripes[sweeps++ & (stripes.length - 1)], now);
       }
+    }
+  }
+
+  /// A stripe with little to give back would only be made anew by its next key.
+  private static void sweep(Stripe stripe, long now) {
+    stripe.lock();
+    try {
+      if (stripe.bytes() > KEPT_BYTES) {
+        stripe.sweep(now);
+      }
+    } finally {
+      stripe.unlock();
     }
   }
 }
