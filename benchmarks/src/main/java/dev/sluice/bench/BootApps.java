@@ -46,7 +46,7 @@ final class BootApps {
       case HEADERS -> application.sources(HeadersOnly.class);
       case SLUICE -> application.properties("sluice.limit=" + Limiters.BUCKET_LIMIT);
       case BUCKET4J -> application.sources(Caching.class).properties(bucket4j());
-      case BARE, REFUSED -> {}
+      case BARE, VALVE, REFUSED -> {}
     }
     return application.run().getEnvironment().getRequiredProperty("local.server.port");
   }

@@ -1,9 +1,12 @@
 package dev.sluice.bench;
 
+import dev.sluice.RateLimitConfig;
+import dev.sluice.tomcat.RateLimitValve;
 import jakarta.servlet.ServletContainerInitializer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.catalina.Context;
 import org.apache.catalina.LifecycleException;
 import org.apache.catalina.connector.Connector;
@@ -31,9 +34,11 @@ enum Container {
   }
 
   List<Variant> variants() {
-    return this == JERSEY
-        ? List.of(Variant.HEADERS, Variant.SLUICE, Variant.BUCKET4J)
-        : List.of(Variant.values());
+    return switch (this) {
+      case TOMCAT -> List.of(Variant.values());
+      case JETTY -> Stream.of(Variant.values()).filter(it -> it != Variant.VALVE).toList();
+      case JERSEY -> List.of(Variant.HEADERS, Variant.SLUICE, Variant.BUCKET4J);
+    };
   }
 
   /** Starts the named container, prints its port, and serves until standard input closes. */
@@ -68,6 +73,12 @@ enum Container {
     for (Variant variant : variants()) {
       Context context = tomcat.addContext(variant.path(), null);
       context.addServletContainerInitializer(new ServletApp(variant), null);
+      if (variant == Variant.VALVE) {
+        context
+            .getPipeline()
+            .addValve(
+                new RateLimitValve(RateLimitConfig.builder().limit(Limiters.BUCKET_LIMIT).build()));
+      }
     }
     tomcat.start();
     return connector.getLocalPort();

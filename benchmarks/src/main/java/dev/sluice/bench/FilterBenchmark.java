@@ -142,7 +142,7 @@ public class FilterBenchmark {
 
   /** Every client has used its allowance. */
   public static class Refused extends Load {
-    @Param({"sluice", "bucket4j"})
+    @Param({"sluice", "bucket4j", "tomcat"})
     public String limiter;
 
     @Setup
@@ -150,6 +150,10 @@ public class FilterBenchmark {
       expectedStatus = 429;
       if (limiter.equals("sluice")) {
         start(new RateLimitFilter(), Map.of("limit", "1/h burst 1"));
+      } else if (limiter.equals("tomcat")) {
+        start(
+            new org.apache.catalina.filters.RateLimitFilter(),
+            Map.of("bucketRequests", "1", "bucketDuration", "86400", "exposeHeaders", "true"));
       } else {
         start(
             new Bucket4jFilter(

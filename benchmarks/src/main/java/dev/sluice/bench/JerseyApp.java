@@ -35,7 +35,7 @@ record JerseyApp(Variant variant) implements ServletContainerInitializer {
       case HEADERS -> HeadersOnly.class;
       case SLUICE -> RateLimitFeature.class;
       case BUCKET4J -> Bucket4jProvider.class;
-      case BARE, REFUSED -> throw new IllegalArgumentException(variant + " is for servlets");
+      case BARE, VALVE, REFUSED -> throw new IllegalArgumentException(variant + " is for servlets");
     };
   }
 

@@ -25,7 +25,7 @@ record ServletApp(Variant variant) implements ServletContainerInitializer {
 
   @Nullable Filter filter() {
     return switch (variant) {
-      case BARE -> null;
+      case BARE, VALVE -> null;
       case HEADERS ->
           (request, response, chain) -> {
             LimitHeaders.writeFixed(((HttpServletResponse) response)::setHeader);

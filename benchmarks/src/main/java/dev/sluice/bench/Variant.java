@@ -5,6 +5,7 @@ enum Variant {
   BARE("no filter"),
   HEADERS("headers only"),
   SLUICE("Sluice"),
+  VALVE("Sluice's Valve"),
   BUCKET4J("Bucket4j"),
   REFUSED("Sluice refusing");
 
@@ -25,6 +26,6 @@ enum Variant {
 
   /** Whether each request takes one from {@code X-RateLimit-Remaining}. */
   boolean counts() {
-    return this == SLUICE || this == BUCKET4J;
+    return this == SLUICE || this == VALVE || this == BUCKET4J;
   }
 }
