@@ -112,6 +112,17 @@ final class ActiveRule {
     return null;
   }
 
+  /// Whether the rule is a block that no credentials lift. A preflight carries none, so any other
+  /// would shut out those whom it means to let in.
+  boolean blocksPreflights() {
+    Condition unless = rule.scope().unless();
+    return plans.plain().refusesAll()
+        && plans.extractor() == null
+        && plans.ownLimits() == null
+        && (unless == null
+            || unless.clauses().stream().allMatch(Condition.InRanges.class::isInstance));
+  }
+
   /// Whether one client may have another allowance than the next.
   boolean isPersonal() {
     Rule.Scope scope = rule.scope();

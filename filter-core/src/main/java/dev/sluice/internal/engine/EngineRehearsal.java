@@ -118,7 +118,7 @@ public final class EngineRehearsal implements Rehearsal {
     if (reached) {
       skipped = Explanation.reasonToSkip(rule, request);
     } else if (request.isPreflight()) {
-      skipped = "a CORS preflight meets only preflight-limit";
+      skipped = "a CORS preflight meets only preflight-limit and blocks";
     } else {
       skipped = paths.isEmpty() ? "only annotations and code reach it" : "it is only for " + paths;
     }

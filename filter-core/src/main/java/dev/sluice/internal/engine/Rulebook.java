@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// One configuration, ready for requests. A reload puts a new rulebook in its place.
@@ -30,14 +31,14 @@ final class Rulebook {
   private final Map<String, ActiveRule> byName = new ConcurrentHashMap<>();
   private final PathIndex<ActiveRule> byPath = new PathIndex<>();
   private final Map<Rule.RefusalFormat, Refusals> refusals = new ConcurrentHashMap<>();
-  private final List<ActiveRule> preflight;
+  private final ActiveRule preflight;
   private final List<ActiveRule> personal = new CopyOnWriteArrayList<>();
 
   Rulebook(SharedEngine engine, Configuration configuration) {
     this.engine = engine;
     this.configuration = configuration;
     this.ownLimits = new OwnLimits(configuration.store.maxBytes(), engine.monitor.log());
-    this.preflight = List.of(new ActiveRule(this, configuration.preflight, engine.store.local));
+    this.preflight = new ActiveRule(this, configuration.preflight, engine.store.local);
     for (Rule rule : configuration.rules.values()) {
       ActiveRule active = activate(rule);
       byName.put(rule.name(), active);
@@ -60,13 +61,16 @@ final class Rulebook {
   /// The rules that a request reaches by its path or its annotations, each once. The list may be
   /// shared: do not change it.
   List<ActiveRule> reachedBy(ClientRequest request, List<DeclaredRule> declared) {
-    if (request.isPreflight()) {
-      return preflight;
-    }
     List<ActiveRule> found = byPath.findHoweverRouted(request);
     if (found.size() > 2 || (found.size() == 2 && found.get(0) == found.get(1))) {
       found = List.copyOf(new LinkedHashSet<>(found));
     }
+    if (request.isPreflight()) {
+      return Stream.concat(
+              found.stream().filter(ActiveRule::blocksPreflights), Stream.of(preflight))
+          .toList();
+    }
+
     if (declared.isEmpty()) {
       return found;
     }
@@ -85,7 +89,7 @@ final class Rulebook {
   }
 
   @Nullable ActiveRule named(String name) {
-    return name.equals(configuration.preflight.name()) ? preflight.getFirst() : byName.get(name);
+    return name.equals(configuration.preflight.name()) ? preflight : byName.get(name);
   }
 
   /// The configured rules in their order, and then the declared ones.

@@ -29,6 +29,22 @@ class ConditionsTest extends EngineFixture {
     return call;
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "rule.r.when = ip is 203.0.113.0/24, 429",
+    "rule.r.when = ip is 192.0.2.0/24, 200",
+    "rule.r.unless = ip is 192.0.2.0/24, 429",
+    "rule.r.unless = ip is 203.0.113.0/24, 200",
+    "rule.r.unless = header:X-Token is secret, 200",
+    "rule.r.methods = POST, 200",
+  })
+  void aBlockStopsAPreflightUnlessCredentialsCouldLiftIt(String setting, int status) {
+    start("rule.r.limit = 0", setting);
+    Call preflight = request("Origin: https://a.example & Access-Control-Request-Method: PUT");
+    preflight.method = "OPTIONS";
+    assertThat(statuses(preflight)).containsExactly(status);
+  }
+
   /** A doubt makes a when apply, and earns no unless. */
   @ParameterizedTest
   @CsvSource(
