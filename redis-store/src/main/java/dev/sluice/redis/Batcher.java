@@ -166,11 +166,11 @@ final class Batcher {
             if (--running[0] == 0) {
               onWire.remove(batch);
               callsOnWire -= batch.size();
-              // First, so that Redis works while this batch's callers wake.
               sendWaiting();
             }
-            for (int i = 0; thrown == null && i < group.size(); i++) {
-              deliver(group.get(i), replies.get(i));
+            if (thrown == null) {
+              // What was just sent leaves before this runs, so Redis works while the callers wake.
+              connection.execute(() -> deliver(group, replies));
             }
           });
     }
@@ -196,6 +196,12 @@ final class Batcher {
       onFailure.accept(failure);
     }
     group.forEach(ticket -> ticket.fail(failure));
+  }
+
+  private void deliver(List<Ticket> group, List<Answers> replies) {
+    for (int i = 0; i < group.size(); i++) {
+      deliver(group.get(i), replies.get(i));
+    }
   }
 
   private void deliver(Ticket ticket, Answers answers) {

@@ -20,7 +20,7 @@ final class Probe {
   private static final Pattern EVICTS =
       Pattern.compile("(?ms)^maxmemory:[1-9].*^maxmemory_policy:((?:allkeys|volatile)[a-z-]*)");
 
-  private final Script script = Script.read("probe.lua");
+  private final Script script = Script.of(Script.text("probe.lua"));
   private final KeyNames names;
   private final int slot;
   private final LongSupplier clock;

@@ -14,13 +14,14 @@ import org.jspecify.annotations.Nullable;
 final class StoreScript {
   private static final long SERVER_TIME = -1;
 
-  private final Script script = Script.read("store.lua");
+  private static final String TEXT = Script.text("store.lua");
+
+  private final Script script = Script.of(TEXT);
   private final Script readOnly =
       Script.of(
-          script
-              .source()
-              .replace("#!lua", "#!lua flags=no-writes")
+          TEXT.replace("#!lua", "#!lua flags=no-writes")
               .replace("WRITES = true", "WRITES = false"));
+
   private final @Nullable LongSupplier clock;
   private volatile RemoteStore.@Nullable Listener listener;
 

@@ -3,7 +3,7 @@
 local CHARGE, LOOK, UNDO, RESET, SETTLE, BAN, ADD = 0, 2, 3, 4, 5, 6, 7
 local UNGUARDED, ONLY_IF_COUNTED = 0, 2
 local BANNED, RETRY_SOON, RECEIPT_LIFE = math.huge, -1, 600e6
-local ZERO = pack('>d', 0)
+local ZERO = '\0\0\0\0\0\0\0\0'
 
 local function stateOf(charge, index)
   local policy = charge.policy

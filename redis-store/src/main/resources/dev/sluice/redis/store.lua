@@ -7,6 +7,7 @@
 --
 -- Redis spends this time for every node, so it counts. Lua makes each function anew on each run, so
 -- a part is made only when a call needs it. It also hashes each new string, so long ones are few.
+-- Names in capitals are constants, which Script.java puts in place.
 
 local floor, min, max = math.floor, math.min, math.max
 local spread, pack, unpack, call = unpack, struct.pack, struct.unpack, redis.call
