@@ -47,7 +47,9 @@ final class Client {
   }
 
   static Client of(Key key, int gauges) {
-    String id = key.kind().text() + " " + key.value();
+    // No address has a space, and the shorter id is quicker to hash.
+    String id =
+        key.kind().equals(Key.ADDRESS) ? key.value() : key.kind().text() + " " + key.value();
     return new Client(
         id.length() > MOST_CHARS ? Base64.getEncoder().encodeToString(Key.sha256(id)) : id, gauges);
   }
