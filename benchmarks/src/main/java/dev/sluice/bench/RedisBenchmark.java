@@ -86,19 +86,19 @@ final class RedisBenchmark {
 
   private static Map<Case, List<Callers.Result>> rounds(
       Effort effort, Map<Subject, IntConsumer> subjects) {
-    // Few threads, or the compiler would have to wait for its turn.
+    // Long enough for the compiler to finish, and on few threads, so that it gets its turn.
     subjects.forEach((subject, call) ->
         new Load("warm-up", subject.setting, subject.setting == Setting.FAR ? 32 : 4, 0)
             .callers()
-            .run(call, Duration.ofMillis(effort.smoke() ? 50 : 1_800)));
+            .run(call, Duration.ofMillis(effort.smoke() ? 50 : 6_000)));
     Map<Case, List<Callers.Result>> results = new LinkedHashMap<>();
-    for (int round = effort.repeats(3, 1); round > 0; round--) {
+    for (int round = effort.repeats(7, 1); round > 0; round--) {
       for (Load load : LOADS) {
         subjects.forEach((subject, call) -> {
           if (subject.setting == load.setting) {
             results
                 .computeIfAbsent(new Case(load, subject.limiter), _ -> new ArrayList<>())
-                .add(load.callers().run(call, Duration.ofMillis(effort.smoke() ? 50 : 550)));
+                .add(load.callers().run(call, Duration.ofMillis(effort.smoke() ? 50 : 400)));
           }
         });
       }
