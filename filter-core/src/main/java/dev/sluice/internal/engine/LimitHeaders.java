@@ -121,9 +121,9 @@ final class LimitHeaders {
   private void writeXRateLimit(Charge charge, Rulebook rulebook) {
     long from = rulebook.configuration.resetAsEpoch ? charge.decidedAt() : 0;
     response.setHeader(LIMIT, requireNonNull(charge.decidingLimit()).capacityText());
-    response.setHeader("X-RateLimit-Remaining", rulebook.remainders.of(charge.remaining()));
+    response.setHeader("X-RateLimit-Remaining", Long.toString(charge.remaining()));
     response.setHeader(
-        "X-RateLimit-Reset", rulebook.resets.of(Durations.ceilSeconds(from + charge.resetNanos())));
+        "X-RateLimit-Reset", Long.toString(Durations.ceilSeconds(from + charge.resetNanos())));
   }
 
   /// Draft 10 of the IETF's RateLimit fields. A rule's name needs no escaping in them.

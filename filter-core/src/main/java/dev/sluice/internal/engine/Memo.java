@@ -3,7 +3,10 @@ package dev.sluice.internal.engine;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps what was lately made from a number, because responses repeat a few of them. */
+/**
+ * Keeps what was lately made from a number. A busy server has the entries out of its cache, so this
+ * is for what takes a microsecond to make.
+ */
 final class Memo<T> {
   private static final int PLACES = 1_024;
 
