@@ -168,8 +168,13 @@ final class Batcher {
               callsOnWire -= batch.size();
               sendWaiting();
             }
-            if (thrown == null) {
-              // What was just sent leaves before this runs, so Redis works while the callers wake.
+            if (thrown == null && connection.failure().isDone()) {
+              // The connection closes once nothing is on the wire, and an undo must get there
+              // first.
+              deliver(group, replies);
+            } else if (thrown
+                == null) { // What was just sent leaves before this runs, so Redis works while the
+              // callers wake.
               connection.execute(() -> deliver(group, replies));
             }
           });

@@ -92,6 +92,12 @@ final class Connector implements AutoCloseable {
 
   /// Connects to the latest [#destination], or in a cluster to the master of a slot.
   Connection connect(int slot) {
+    // An interrupt leaves Lettuce's connection half made, and only Sluice's own client is shut
+    // down.
+    return own != null ? open(slot) : Worker.orDiscard(() -> open(slot), Connection::close);
+  }
+
+  private Connection open(int slot) {
     Connection connection =
         client instanceof RedisClusterClient cluster
             ? connect(cluster, slot)

@@ -89,7 +89,9 @@ final class Shard implements AutoCloseable {
   private long tend() {
     Batcher current = batcher;
     try {
-      if (current == null || !isGood(current.connection())) {
+      // Closing interrupts a probe, which says nothing of the connection.
+      if ((current == null || !isGood(current.connection()))
+          && !Thread.currentThread().isInterrupted()) {
         connect(current);
       }
     } catch (RuntimeException e) {

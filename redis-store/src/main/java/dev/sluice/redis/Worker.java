@@ -3,8 +3,10 @@ package dev.sluice.redis;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
@@ -45,6 +47,21 @@ final class Worker implements AutoCloseable {
               join(thread);
             })
         .join();
+  }
+
+  /// Does work that an interrupt must not cut short. If one ends the wait, the result is discarded.
+  @SuppressWarnings("FutureReturnValueIgnored") // Nobody is left to hear of a failure.
+  static <T> T orDiscard(Supplier<T> work, Consumer<T> discard) {
+    var result = CompletableFuture.supplyAsync(work, task -> newThread("set-up", task).start());
+    try {
+      return result.get();
+    } catch (ExecutionException e) {
+      throw Failure.of(e);
+    } catch (InterruptedException e) {
+      result.thenAccept(discard);
+      Thread.currentThread().interrupt();
+      throw Failure.of(e);
+    }
   }
 
   void start() {

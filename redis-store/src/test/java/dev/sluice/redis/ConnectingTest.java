@@ -9,6 +9,7 @@ import dev.sluice.redis.testing.Await;
 import dev.sluice.redis.testing.NeedsRedis;
 import dev.sluice.redis.testing.RedisServer;
 import dev.sluice.spi.StoreProvider;
+import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.resource.ClientResources;
@@ -88,6 +89,24 @@ class ConnectingTest {
       }
       Await.until("the node's connections are gone", () -> redis.clients() == 1);
       assertThat(client.connect().sync().ping()).isEqualTo("PONG");
+    }
+  }
+
+  @Test
+  void closingInTheMiddleOfAHandshakeLeavesNoConnectionInTheApplicationsClient() {
+    try (RedisServer redis = RedisServer.start();
+        Relay network = new Relay(redis);
+        RedisClient client = RedisClient.create(network.url())) {
+      client.setOptions(ClientOptions.builder().autoReconnect(false).build());
+      try (RateLimiter node = node(RedisStoreProvider.forClient(client))) {
+        assertThat(node.tryAcquire().degraded()).isFalse();
+        redis.freeze();
+        network.cut();
+        network.mend();
+        Await.until("the node connects again", () -> network.connections() == 1);
+      }
+      redis.thaw();
+      Await.until("that connection is gone", () -> network.connections() == 0);
     }
   }
 

@@ -50,6 +50,10 @@ final class Relay implements AutoCloseable {
     refusing = false;
   }
 
+  long connections() {
+    return sockets.stream().filter(socket -> !socket.isClosed()).count() / 2;
+  }
+
   private void accept(int port) {
     while (!listener.isClosed()) {
       try {
