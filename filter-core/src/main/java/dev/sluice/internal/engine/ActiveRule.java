@@ -114,13 +114,14 @@ final class ActiveRule {
 
   /// Whether the rule is a block that no credentials lift. A preflight carries none, so any other
   /// would shut out those whom it means to let in.
-  boolean blocksPreflights() {
+  boolean blocksPreflight(ClientRequest request) {
     Condition unless = rule.scope().unless();
     return plans.plain().refusesAll()
+        && !needsApplication
         && plans.extractor() == null
-        && plans.ownLimits() == null
         && (unless == null
-            || unless.clauses().stream().allMatch(Condition.InRanges.class::isInstance));
+            || unless.clauses().stream().allMatch(Condition.InRanges.class::isInstance))
+        && !excludedFiles.coversHoweverRouted(request);
   }
 
   /// Whether one client may have another allowance than the next.

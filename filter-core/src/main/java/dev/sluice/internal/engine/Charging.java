@@ -72,7 +72,7 @@ final class Charging {
       boolean mayWait =
           each.charge.policy().dryRun()
               || rulebook.engine.waitingRoom.hasPlaceFor(
-                  each.waiter(), rulebook.configuration.maxWaiting());
+                  each::waiter, rulebook.configuration.maxWaiting());
       each.charge.limitDelay(mayWait ? Allowance.MAX_DELAY_NANOS : 0);
     }
   }

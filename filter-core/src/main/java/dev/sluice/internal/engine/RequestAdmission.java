@@ -209,11 +209,14 @@ final class RequestAdmission implements Admission {
   /// Puts a charge that the application made, and returns whether it is refused or must wait. Call
   /// it only through [#ifOpen].
   boolean putForApplication(RuleCharge each) {
+    ClientRequest view = requireNonNull(each.request);
+    // The wait may outlast the request, which by then must have found its client.
+    var _ = view.client();
     // Under a lockout the application may yet refund it by hand, as after a good login.
     if (each.rule.expectsRefunds || each.charge.policy().lockoutNanos() > 0) {
       each.charge.settleLater();
     }
-    return put(each, requireNonNull(each.request)) != null;
+    return put(each, view) != null;
   }
 
   @Override

@@ -75,7 +75,7 @@ final class RuleCharge {
     }
   }
 
-  /// Who holds the waiting place. A request remembers its client, so this may outlast it.
+  /// Who holds the waiting place.
   Key waiter() {
     return request == null ? charge.key() : request.client().key();
   }

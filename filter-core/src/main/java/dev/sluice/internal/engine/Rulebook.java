@@ -64,8 +64,9 @@ final class Rulebook {
       found = List.copyOf(new LinkedHashSet<>(found));
     }
     if (request.isPreflight()) {
+      // A stage counts in its first rule's store, and preflights stay on this node.
       return Stream.concat(
-              found.stream().filter(ActiveRule::blocksPreflights), Stream.of(preflight))
+              Stream.of(preflight), found.stream().filter(rule -> rule.blocksPreflight(request)))
           .toList();
     }
 

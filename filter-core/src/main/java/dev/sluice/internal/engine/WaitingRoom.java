@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// The requests that leaky buckets hold, each on its thread. The places are shared fairly: when
@@ -47,8 +48,8 @@ final class WaitingRoom {
     this.serving = serving;
   }
 
-  boolean hasPlaceFor(Key client, int places) {
-    return taken < places || holdsFewerThanItsShare(client);
+  boolean hasPlaceFor(Supplier<Key> client, int places) {
+    return taken < places || holdsFewerThanItsShare(client.get());
   }
 
   private synchronized boolean holdsFewerThanItsShare(Key client) {
@@ -85,7 +86,7 @@ final class WaitingRoom {
   }
 
   private synchronized void enter(Key client, Waiter waiter, int places) {
-    if (!hasPlaceFor(client, places)) {
+    if (!hasPlaceFor(() -> client, places)) {
       waiter.cutShort = End.NO_PLACE;
       return;
     }

@@ -115,12 +115,18 @@ public final class KeyHash {
   }
 
   private long ofCopy(long scope, String text) {
-    byte[] utf8 = text.getBytes(UTF_8);
-    boolean ascii = utf8.length == text.length();
-    if (text.length() <= SHORT && (ascii || text.chars().allMatch(letter -> letter <= 0xff))) {
-      return of(scope, ascii ? utf8 : text.getBytes(ISO_8859_1));
+    return text.length() <= SHORT && isLatin1(text)
+        ? of(scope, text.getBytes(ISO_8859_1))
+        : of(scope ^ UTF8, text.getBytes(UTF_8));
+  }
+
+  private static boolean isLatin1(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) > 0xff) {
+        return false;
+      }
     }
-    return of(scope ^ UTF8, utf8);
+    return true;
   }
 
   private long of(long scope, byte[] bytes) {

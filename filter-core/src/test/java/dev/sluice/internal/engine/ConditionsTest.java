@@ -37,11 +37,18 @@ class ConditionsTest extends EngineFixture {
     "rule.r.unless = ip is 203.0.113.0/24, 200",
     "rule.r.unless = header:X-Token is secret, 200",
     "rule.r.methods = POST, 200",
+    "rule.r.when = role is ANONYMOUS, 200",
+    "rule.r.exclude = *.css, 200",
+    "rule.r.mode = dry-run, 200",
   })
   void aBlockStopsAPreflightUnlessCredentialsCouldLiftIt(String setting, int status) {
     start("rule.r.limit = 0", setting);
-    Call preflight = request("Origin: https://a.example & Access-Control-Request-Method: PUT");
+    Call preflight =
+        new Call("/x.css")
+            .with("Origin", "https://a.example")
+            .with("Access-Control-Request-Method", "PUT");
     preflight.method = "OPTIONS";
+    preflight.roles = Set.of("ANONYMOUS");
     assertThat(statuses(preflight)).containsExactly(status);
   }
 

@@ -41,6 +41,12 @@ class KeyHashTest {
   }
 
   @Test
+  void halfASurrogatePairIsNoQuestionMark() {
+    KeyHash hash = new KeyHash(0, 0);
+    assertThat(hash.of(7, "\ud800aaaa")).isNotEqualTo(hash.of(7, "?aaaa"));
+  }
+
+  @Test
   void anAddressIsHashedByBothHalvesAndByItsRule() {
     record Halves(long high, long low) implements Key.Bits {}
     KeyHash hash = new KeyHash(1, 2);
