@@ -23,6 +23,7 @@ public final class Policy {
   // Worked out once, because each decision asks for them.
   private final long ruleId;
   private final boolean paces;
+  private final boolean oneCounter;
   private final Limit longest;
   private final Limit unsettled;
   private final int hash;
@@ -51,6 +52,7 @@ public final class Policy {
     this.dryRun = dryRun;
     this.onFailure = onFailure;
     this.ruleId = Digest.of(rule);
+    this.oneCounter = limits.size() == 1 && lockoutNanos == 0;
     this.paces = limits.stream().anyMatch(limit -> limit.algorithm() == Algorithm.LEAKY_BUCKET);
     this.longest = Collections.max(limits, Comparator.comparingLong(Limit::periodNanos));
     this.unsettled = Meters.unsettled(limits);
@@ -122,6 +124,11 @@ public final class Policy {
   /// What a charge gets while a shared store cannot be reached.
   public OnStoreFailure onFailure() {
     return onFailure;
+  }
+
+  /// Whether it has one limit and no lockout, so that a charge is all or nothing by itself.
+  public boolean isOneCounter() {
+    return oneCounter;
   }
 
   /// Whether one of the limits is a leaky bucket.

@@ -123,7 +123,7 @@ final class LimitHeaders {
     response.setHeader(LIMIT, requireNonNull(charge.decidingLimit()).capacityText());
     response.setHeader("X-RateLimit-Remaining", Long.toString(charge.remaining()));
     response.setHeader(
-        "X-RateLimit-Reset", Long.toString(Durations.ceilSeconds(from + charge.resetNanos())));
+        "X-RateLimit-Reset", rulebook.resets.of(Durations.ceilSeconds(from + charge.resetNanos())));
   }
 
   /// Draft 10 of the IETF's RateLimit fields. A rule's name needs no escaping in them.

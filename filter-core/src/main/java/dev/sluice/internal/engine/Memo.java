@@ -4,8 +4,8 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps what was lately made from a number. A busy server has the entries out of its cache, so this
- * is for what takes a microsecond to make.
+ * Keeps what was lately made from a number. It pays only where a few numbers recur, such as the
+ * coming seconds: a busy server has other entries out of its cache.
  */
 final class Memo<T> {
   private static final int PLACES = 1_024;

@@ -25,6 +25,7 @@ final class Rulebook {
   final SharedEngine engine;
   final Configuration configuration;
   final OwnLimits ownLimits;
+  final Memo<String> resets = new Memo<>(Long::toString);
 
   private final Map<String, ActiveRule> byName = new ConcurrentHashMap<>();
   private final PathIndex<ActiveRule> byPath = new PathIndex<>();

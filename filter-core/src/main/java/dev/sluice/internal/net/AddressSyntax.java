@@ -60,8 +60,7 @@ final class AddressSyntax {
     return at == to || (portAllowed && isPortOrEnd(text, at, to)) ? bits : -1;
   }
 
-  private static @Nullable Address ipv6(String text, int from, int zoneEnd) {
-    int to = find(text, '%', from, zoneEnd);
+  private static @Nullable Address ipv6(String text, int from, int to) {
     long high = 0;
     long low = 0;
     // The groups before "::", once it has been met.
@@ -96,6 +95,8 @@ final class AddressSyntax {
       value = 0;
       start = at + 1;
     }
+    // A zone may follow.
+    to = at < to ? find(text, '%', at, to) : to;
     // What follows the last colon: an IPv4 address, a group, or nothing after "::".
     int width = at < to ? 32 : start < to ? 16 : 0;
     value = width == 32 ? ipv4(text, start, to, false) : to > start + 4 ? -1 : value;

@@ -52,8 +52,7 @@ final class Counters {
     }
   }
 
-  private static void take(
-      Stripe stripe, long hash, Meter meter, Charge charge, long now, Mode mode) {
+  static void take(Stripe stripe, long hash, Meter meter, Charge charge, long now, Mode mode) {
     long key = counter(hash, meter);
     boolean found = stripe.seek(key);
     meter.decide(stripe, now, charge, mode);

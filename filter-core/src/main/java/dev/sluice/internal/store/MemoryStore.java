@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * Keeps usage in this process, within a memory budget, and starts no thread.
  *
  * <p>Keys are spread over small stripes, each with its own lock, so that growing one never holds a
- * caller for long. Several charges lock their stripes in order, which makes them all or nothing.
- * The clock is read under the locks, so a key never sees time go back because of a race.
+ * caller for long. Several charges lock their stripes in order, which makes them all or nothing. A
+ * stripe remembers its latest time, so a key never sees time go back because of a race.
  */
 public final class MemoryStore implements Store {
   public static final long MIN_BYTES = 64L << 10;
@@ -85,19 +85,22 @@ public final class MemoryStore implements Store {
   @Override
   public void charge(Charge charge) {
     Policy policy = charge.policy();
-    if (policy.limits().size() > 1 || policy.lockoutNanos() > 0 || charge.settledLater()) {
+    if (!policy.isOneCounter() || charge.settledLater()) {
       chargeAll(List.of(charge));
       return;
     }
     long hash = keyHash.of(charge);
     Stripe stripe = stripes.of(hash);
-    long now;
+    long now = clock.getAsLong();
     stripe.lock();
     try {
-      now = clock.getAsLong();
+      now = stripe.notBefore(now);
       if (!heldBack(stripe, hash, charge, now)) {
-        take(stripe, hash, charge, now);
+        charge.markDecided(now, clock.wall(now));
+        Counters.take(stripe, hash, (Meter) policy.longest(), charge, now, Meter.Mode.TAKE);
+        charge.markTaken(charge.fits() ? this : null);
       }
+
     } finally {
       stripe.unlock();
     }
@@ -129,6 +132,7 @@ public final class MemoryStore implements Store {
     try {
       now = clock.getAsLong();
       for (int i = 0; i < count; i++) {
+        stripes.of(hashes[i]).notBefore(now);
         // Asked for together, the keys' slots arrive from memory together.
         stripes
             .of(hashes[i])
@@ -307,7 +311,7 @@ public final class MemoryStore implements Store {
     Stripe stripe = stripes.of(hash);
     stripe.lock();
     try {
-      work.run(stripe, hash, clock.getAsLong());
+      work.run(stripe, hash, stripe.notBefore(clock.getAsLong()));
     } finally {
       stripe.unlock();
     }

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * {@link Shares} says which group gives way, and the victim is the least worth of a small random
  * sample of it.
  */
-@SuppressWarnings("serial") // Never serialized.
 final class Stripe extends Table {
   private static final int SAMPLE = 6;
 

@@ -103,7 +103,7 @@ final class Stripes implements Iterable<Stripe> {
     stripe.lock();
     try {
       if (stripe.bytes() > KEPT_BYTES) {
-        stripe.sweep(now);
+        stripe.sweep(stripe.notBefore(now));
       }
     } finally {
       stripe.unlock();

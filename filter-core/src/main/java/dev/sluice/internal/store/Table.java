@@ -1,7 +1,6 @@
 package dev.sluice.internal.store;
 
 import dev.sluice.internal.algorithm.State;
-import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntConsumer;
 import java.util.stream.LongStream;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * <p>A slot is five words: the key's hash (0 if empty), the expiry, the time, the extra, and one
  * that packs the units used with a heat and a tag. The caller holds the lock throughout.
  */
-@SuppressWarnings("serial") // Never serialized.
 class Table extends Mutex implements State {
   // Every probe ends at an empty slot. With fewer, one key over a load of 0.8 would fill the last.
   static final int MIN_CAPACITY = 8;
@@ -44,6 +42,7 @@ class Table extends Mutex implements State {
   private static final int KEY_BYTES = 50;
 
   private static final long[] NO_SLOTS = {};
+  private static final long[] EMPTY_SLOT = new long[WIDTH];
   private static final int ARRAY_HEADER_BYTES = 16;
   private static final int REFERENCE_BYTES = 4;
 
@@ -174,7 +173,7 @@ class Table extends Mutex implements State {
         hole = next;
       }
     }
-    Arrays.fill(slots, hole * WIDTH, (hole + 1) * WIDTH, 0);
+    copy(EMPTY_SLOT, 0, hole);
     size--;
   }
 
@@ -243,7 +242,10 @@ class Table extends Mutex implements State {
   }
 
   private void copy(long[] source, int from, int to) {
-    System.arraycopy(source, from * WIDTH, slots, to * WIDTH, WIDTH);
+    // For so few words, arraycopy's call costs more than the copying.
+    for (int word = 0; word < WIDTH; word++) {
+      slots[to * WIDTH + word] = source[from * WIDTH + word];
+    }
   }
 
   @Override
