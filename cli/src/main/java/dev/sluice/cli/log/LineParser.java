@@ -1,7 +1,6 @@
 package dev.sluice.cli.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.sluice.cli.log.Line.Skip;
 import dev.sluice.spi.ServerRequest;
@@ -21,7 +20,7 @@ public final class LineParser {
 
   private final Timestamps timestamps = new Timestamps();
   private final Recent peers = new Recent(LineParser::peer);
-  private final Recent methods = new Recent(method -> method);
+
   private boolean keepsAgent = true;
 
   private String line = "";
@@ -75,7 +74,7 @@ public final class LineParser {
         peer,
         // Apache writes an empty name as two quotes.
         line.startsWith("\"\" [", identEnd + 1) ? null : value(identEnd + 1, time - 2),
-        requireNonNull(methods.of(line, request, methodEnd)),
+        method(request, methodEnd),
         ServerRequest.withoutDots(path),
         query < 0 ? null : target.substring(query + 1),
         status,
@@ -116,6 +115,10 @@ public final class LineParser {
   private @Nullable String value(int start, int end) {
     boolean absent = end <= start || (end == start + 1 && line.charAt(start) == '-');
     return absent ? null : unescape(line.substring(start, end));
+  }
+
+  private String method(int start, int end) {
+    return end == start + 3 && line.startsWith("GET", start) ? "GET" : line.substring(start, end);
   }
 
   private int methodEnd(int start, int end) {

@@ -66,15 +66,15 @@ public final class Logs implements Closeable {
     files.forEach(file -> file.parser.dropAgent());
   }
 
-  /// Gives each request to an action, on the caller's thread.
+  /// Gives the requests to an action, some hundreds at a time, on the caller's thread.
   ///
   /// @throws LogException if a log cannot be read to its end, or is far out of order
-  public void forEach(Consumer<Line.Request> action) throws InterruptedException {
+  public void forEach(Consumer<List<Line.Request>> action) throws InterruptedException {
     Thread reader = Thread.ofPlatform().name("sluice-log").daemon().start(this::readAll);
     try {
       for (List<Line.Request> next = batches.take(); !next.isEmpty(); next = batches.take()) {
         fetch(next);
-        next.forEach(action);
+        action.accept(next);
       }
     } finally {
       reader.interrupt();

@@ -33,6 +33,10 @@ public final class Replay implements Closeable {
   // A client and its share of the tables take some 200 bytes, and a path less.
   private static final int HEAP_BYTES_FOR_EACH_CLIENT = 1_500;
 
+  /// @param exchange null if the request did not reach the application
+  private record Played(
+      long second, @Nullable LoggedExchange exchange, List<Rehearsal.Step> steps) {}
+
   private final Logs logs;
   private final Function<String, @Nullable String> route;
   private final List<RuleOutline> replayed = new ArrayList<>();
@@ -42,7 +46,9 @@ public final class Replay implements Closeable {
   private final Map<String, RuleTally> tallies = new HashMap<>();
   private final Timeline timeline = new Timeline();
   private long first = -1;
+  // The seconds of the latest request that was decided, and of the one that is being counted.
   private long second;
+  private long counting;
   private long requests;
   private long refused;
   private long outside;
@@ -110,7 +116,7 @@ public final class Replay implements Closeable {
   }
 
   private long nanos() {
-    return TimeUnit.SECONDS.toNanos(second);
+    return TimeUnit.SECONDS.toNanos(counting);
   }
 
   /// Plays every request, and sums up.
@@ -150,22 +156,39 @@ public final class Replay implements Closeable {
         timeline.report());
   }
 
-  private void play(Line.Request line) {
-    second = Math.max(second, line.second());
-    first = first < 0 ? second : first;
-    requests++;
-    String path = route.apply(line.path());
-    outside += path == null ? 1 : 0;
-    boolean passed = path == null || decide(new LoggedExchange(line, path));
-    refused += passed ? 0 : 1;
-    timeline.add(second, !passed);
+  /// One loop decides and another counts: together they are too long for the JIT to optimise.
+  private void play(List<Line.Request> lines) {
+    List<Played> played = new ArrayList<>(lines.size());
+    lines.forEach(line -> played.add(decide(line)));
+    played.forEach(this::count);
   }
 
-  private boolean decide(LoggedExchange exchange) {
+  private Played decide(Line.Request line) {
+    second = Math.max(second, line.second());
+    String path = route.apply(line.path());
+    if (path == null) {
+      return new Played(second, null, List.of());
+    }
+    LoggedExchange exchange = new LoggedExchange(line, path);
+    long now = TimeUnit.SECONDS.toNanos(second);
+    return new Played(
+        second, exchange, rehearsal.play(now, exchange, exchange.response(), exchange.outcome()));
+  }
+
+  private void count(Played played) {
+    counting = played.second;
+    first = first < 0 ? counting : first;
+    requests++;
+    LoggedExchange exchange = played.exchange;
+    outside += exchange == null ? 1 : 0;
+    boolean passed = exchange == null || tally(exchange, played.steps);
+    refused += passed ? 0 : 1;
+    timeline.add(counting, !passed);
+  }
+
+  private boolean tally(LoggedExchange exchange, List<Rehearsal.Step> steps) {
     sawUser |= exchange.user() != null;
     shortLines += exchange.line().format().covers(needed) ? 0 : 1;
-    List<Rehearsal.Step> steps =
-        rehearsal.play(nanos(), exchange, exchange.response(), exchange.outcome());
     sawOptions |= !steps.isEmpty() && exchange.method().equals("OPTIONS");
     boolean passed = true;
     for (int i = 0; i < steps.size(); i++) {
@@ -173,7 +196,7 @@ public final class Replay implements Closeable {
     }
     for (int i = 0; i < steps.size(); i++) {
       tallyOf(steps.get(i).charge().rule())
-          .add(steps.get(i), second, passed, exchange.path(), () -> rehearsal.clientOf(exchange));
+          .add(steps.get(i), counting, passed, exchange.path(), () -> rehearsal.clientOf(exchange));
     }
     return passed;
   }

@@ -51,7 +51,7 @@ class LogsTest {
 
   private static List<Long> seconds(Logs logs) throws InterruptedException {
     List<Long> seconds = new ArrayList<>();
-    logs.forEach(request -> seconds.add(request.second()));
+    logs.forEach(batch -> batch.forEach(request -> seconds.add(request.second())));
     return seconds;
   }
 

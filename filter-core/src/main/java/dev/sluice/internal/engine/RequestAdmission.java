@@ -91,17 +91,8 @@ final class RequestAdmission implements Admission {
       refused = true;
       return new Verdict.Refuse(Refusals.of(e));
     }
-    if (first == null) {
-      return PROCEED;
-    }
-    if (first.rule.monitor.isSpotCheck()) {
-      request.warnOfForgottenProxy();
-    }
-    RuleCharge deciding = put(first, request);
-    for (RuleCharge each = first; each != null; each = each.next) {
-      each.rule.watchKey(each.charge);
-    }
-    if (deciding == null) {
+    RuleCharge deciding = first == null ? null : putStage(first);
+    if (first == null || deciding == null) {
       return PROCEED;
     }
     return deciding.charge.allowed()
@@ -109,13 +100,25 @@ final class RequestAdmission implements Admission {
         : new Verdict.Refuse(refuse(deciding, request));
   }
 
-  /// Checks a stage and returns its first charge. After a refusal charges are made, but not put.
+  /// Decides a stage, words no refusal, and returns the first charge. After a refusal charges are
+  /// made, but not put.
   @Nullable RuleCharge rehearse(Stage stage) {
-    if (refused) {
-      return chargesOf(stage, List.of());
+    RuleCharge first = chargesOf(stage, List.of());
+    RuleCharge deciding = first == null || refused ? null : putStage(first);
+    refused |= deciding != null && !deciding.charge.allowed();
+    return first;
+  }
+
+  /// Puts a stage's charges, and warns of what they show of a wrong set-up.
+  private @Nullable RuleCharge putStage(RuleCharge first) {
+    if (first.rule.monitor.isSpotCheck()) {
+      request.warnOfForgottenProxy();
     }
-    check(stage);
-    return lastStage;
+    RuleCharge deciding = put(first, request);
+    for (RuleCharge each = first; each != null; each = each.next) {
+      each.rule.watchKey(each.charge);
+    }
+    return deciding;
   }
 
   /// Finishes, and returns whether the outcome is that of a file that a rule may exclude.
