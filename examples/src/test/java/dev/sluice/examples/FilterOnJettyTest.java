@@ -6,6 +6,7 @@ import dev.sluice.examples.harness.Container;
 import dev.sluice.examples.harness.War;
 import dev.sluice.examples.harness.WebSocketListener;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.WebSocket;
@@ -13,7 +14,18 @@ import java.net.http.WebSocketHandshakeException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.jetty.http.HostPortHttpField;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpScheme;
+import org.eclipse.jetty.http.HttpURI;
+import org.eclipse.jetty.http.MetaData;
+import org.eclipse.jetty.http2.api.Session;
+import org.eclipse.jetty.http2.api.Stream;
+import org.eclipse.jetty.http2.client.HTTP2Client;
+import org.eclipse.jetty.http2.frames.HeadersFrame;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -98,6 +110,43 @@ class FilterOnJettyTest extends FilterCases {
     assertThat(app.raw("GET", "/socket", "X-User: ann", "Sec-WebSocket-Version: 13"))
         .as("half a handshake")
         .isEqualTo(400);
+  }
+
+  @Test
+  void onHttp2OnlyATunnelForWebSocketsIsAHandshake() throws Exception {
+    startWithSockets(inTwoStages(false, "key = user", "limit = 2/h"));
+    assertThat(List.of(tunnel("other"), tunnel("websocket"), tunnel("websocket")))
+        .containsExactly(400, 200, 429);
+  }
+
+  private int tunnel(String protocol) throws Exception {
+    var target = HttpURI.from("http", "127.0.0.1", app.port(), app.contextPath() + "/socket");
+    var fields = HttpFields.build().put("Sec-WebSocket-Version", "13").put("X-User", "ann");
+    var status = new CompletableFuture<Integer>();
+    try (HTTP2Client client = new HTTP2Client()) {
+      client.start();
+      client
+          .connect(new InetSocketAddress("127.0.0.1", app.port()), new Session.Listener() {})
+          .get()
+          .newStream(
+              new HeadersFrame(
+                  new MetaData.ConnectRequest(
+                      HttpScheme.HTTP,
+                      new HostPortHttpField(target.getAuthority()),
+                      target.getPath(),
+                      fields,
+                      protocol),
+                  null,
+                  false),
+              new Stream.Listener() {
+                @Override
+                public void onHeaders(Stream stream, HeadersFrame frame) {
+                  status.complete(((MetaData.Response) frame.getMetaData()).getStatus());
+                }
+              })
+          .get();
+      return status.get(30, TimeUnit.SECONDS);
+    }
   }
 
   @Test

@@ -91,9 +91,9 @@ final class HandshakeFilter implements Filter {
   }
 
   /// Whether it has the headers that ask for an upgrade. HTTP/2 asks with its method.
-  private static boolean isWhole(HttpServletRequest request) {
+  private boolean isWhole(HttpServletRequest request) throws ServletException {
     if (request.getMethod().equals("CONNECT")) {
-      return true;
+      return jetty.isWebSocketTunnel(request);
     }
     String upgrade = String.join(",", Collections.list(request.getHeaders("Upgrade")));
     String connection = String.join(",", Collections.list(request.getHeaders("Connection")));

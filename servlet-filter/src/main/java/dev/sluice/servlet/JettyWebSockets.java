@@ -41,12 +41,7 @@ record JettyWebSockets(ServletContext context) {
       return false;
     }
     try {
-      Method wrap =
-          Class.forName(
-                  eePackage() + ".servlet.ServletCoreRequest",
-                  true,
-                  context.getClass().getClassLoader())
-              .getMethod("wrap", HttpServletRequest.class);
+      Method wrap = wrap();
       Object own = wrap.invoke(null, request);
       Method handshaker = endpoints.getClass().getMethod("getHandshaker");
       Method isUpgrade =
@@ -61,6 +56,26 @@ record JettyWebSockets(ServletContext context) {
     } catch (ReflectiveOperationException e) {
       throw new ServletException("Jetty did not tell Sluice of its WebSocket endpoints", e);
     }
+  }
+
+  /// Whether an HTTP/2 `CONNECT` asks for a WebSocket, and not for some other protocol.
+  boolean isWebSocketTunnel(HttpServletRequest request) throws ServletException {
+    try {
+      Method wrap = wrap();
+      Method support = wrap.getReturnType().getMethod("getTunnelSupport");
+      Object tunnel = support.invoke(wrap.invoke(null, request));
+      return tunnel != null
+          && "websocket".equals(support.getReturnType().getMethod("getProtocol").invoke(tunnel));
+    } catch (ReflectiveOperationException e) {
+      throw new ServletException("Jetty did not tell Sluice a tunnel's protocol", e);
+    }
+  }
+
+  /// Gives Jetty's own request for a servlet's.
+  private Method wrap() throws ReflectiveOperationException {
+    return Class.forName(
+            eePackage() + ".servlet.ServletCoreRequest", true, context.getClass().getClassLoader())
+        .getMethod("wrap", HttpServletRequest.class);
   }
 
   /// Moves a filter's one mapping to just ahead of Jetty's filter, wherever that has been put.

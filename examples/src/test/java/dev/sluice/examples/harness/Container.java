@@ -15,9 +15,12 @@ import org.apache.catalina.valves.RemoteIpValve;
 import org.apache.tomcat.util.scan.StandardJarScanner;
 import org.eclipse.jetty.ee.webapp.WebAppClassLoader;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
+import org.eclipse.jetty.http2.server.HTTP2CServerConnectionFactory;
 import org.eclipse.jetty.server.ForwardedRequestCustomizer;
+import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
 
 /** The servlet containers. As platforms, they run the filter. */
 public enum Container implements Platform {
@@ -38,6 +41,10 @@ public enum Container implements Platform {
             .getConnectionFactory(HttpConnectionFactory.class)
             .getHttpConfiguration()
             .addCustomizer(new ForwardedRequestCustomizer());
+      }
+      if (Option.WEB_SOCKETS.isIn(options)) {
+        ((ServerConnector) server.getConnectors()[0])
+            .addConnectionFactory(new HTTP2CServerConnectionFactory(new HttpConfiguration()));
       }
       server.setHandler(webApp);
       try {
@@ -91,7 +98,7 @@ public enum Container implements Platform {
     FORWARDED_HEADERS,
     /** Tomcat reads the rest of a body that the application left, however long it is. */
     DRAINS_UPLOADS,
-    /** Jetty's WebSocket module. */
+    /** Jetty's WebSocket module, over HTTP/2 too. */
     WEB_SOCKETS;
 
     boolean isIn(Option... options) {
