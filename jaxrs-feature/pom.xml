@@ -76,7 +76,7 @@
     <dependency>
       <groupId>org.eclipse.microprofile.config</groupId>
       <artifactId>microprofile-config-api</artifactId>
-      <version>3.1</version>
+      <version>3.1.3</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * holds an IPv4 client, though {@code ::/0} spans the form in which {@link Address} keeps one.
  */
 public final class AddressSet {
-  public static final AddressSet EMPTY = parse(List.of());
 
   private static final List<String> PRIVATE_RANGES =
       List.of(

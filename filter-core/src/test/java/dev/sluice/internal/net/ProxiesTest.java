@@ -70,7 +70,7 @@ class ProxiesTest {
     "2001:db8::1,                          24, 2001:db8::/64"
   })
   void anIpv4ClientCountsByItsOwnNetworkThroughATunnelToo(String peer, int prefix, String network) {
-    Proxies proxies = new Proxies(AddressSet.EMPTY, "X-Real-IP", prefix, 64);
+    Proxies proxies = new Proxies(AddressSet.parse(List.of()), "X-Real-IP", prefix, 64);
     Client client = proxies.clientOf(peer, _ -> List.of());
     assertThat(client.key().value()).hasToString(network);
     assertThat(proxies.keyOf(network)).isEqualTo(client.key());
