@@ -6,6 +6,7 @@ import dev.sluice.examples.harness.Container;
 import dev.sluice.examples.harness.War;
 import dev.sluice.examples.harness.WebSocketListener;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -126,7 +127,9 @@ class FilterOnJettyTest extends FilterCases {
     try (HTTP2Client client = new HTTP2Client()) {
       client.start();
       client
-          .connect(new InetSocketAddress("127.0.0.1", app.port()), new Session.Listener() {})
+          .connect(
+              new InetSocketAddress(InetAddress.getLoopbackAddress(), app.port()),
+              new Session.Listener() {})
           .get()
           .newStream(
               new HeadersFrame(

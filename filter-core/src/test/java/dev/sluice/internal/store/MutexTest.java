@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
+@SuppressWarnings("ThreadPriorityCheck") // Yielding only makes the threads meet more often.
 class MutexTest {
   private final Mutex mutex = new Mutex();
   private long count;
