@@ -23,8 +23,11 @@ import io.lettuce.core.resource.DefaultEventLoopGroupProvider;
 import io.lettuce.core.resource.NettyCustomizer;
 import io.lettuce.core.resource.ThreadFactoryProvider;
 import io.netty.channel.Channel;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -39,6 +42,9 @@ final class OwnClient implements AutoCloseable {
   private final Supplier<RedisLogin> login;
   private final Duration setUp;
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
+  // Lettuce closes only those that have connected, and a stopping I/O thread may leave the rest.
+  private final ChannelGroup channels =
+      new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE, true);
   private final ClientResources resources;
   private final AbstractRedisClient client;
 
@@ -61,6 +67,7 @@ final class OwnClient implements AutoCloseable {
                         .pipeline()
                         .addFirst(new FlushConsolidationHandler(Batcher.MAX_KEYS, true));
                     Tls.acceptConfiguredName(channel, url);
+                    channels.add(channel);
                   }
                 })
             .build();
@@ -148,6 +155,7 @@ final class OwnClient implements AutoCloseable {
   /// Returns when every thread has ended.
   @Override
   public void close() {
+    channels.close().awaitUninterruptibly(2, SECONDS);
     client.shutdown(0, 2, SECONDS);
     resources.eventLoopGroupProvider().shutdown(0, 2, SECONDS).awaitUninterruptibly();
     resources.shutdown(0, 2, SECONDS).awaitUninterruptibly();

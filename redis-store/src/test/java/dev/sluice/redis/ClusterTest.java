@@ -14,15 +14,19 @@ import dev.sluice.spi.Charge;
 import dev.sluice.spi.Key;
 import dev.sluice.spi.Policy;
 import dev.sluice.spi.Store;
+import io.lettuce.core.cluster.RedisClusterClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.params.MigrateParams;
@@ -47,6 +51,36 @@ class ClusterTest {
       Await.until("the connections are gone", () -> master.clients() == 0);
     }
     assertThat(Stores.threads()).isEmpty();
+  }
+
+  @Test
+  @Tag("slow")
+  void closingWhileLettuceIsStillConnectingLeavesNoConnection() throws InterruptedException {
+    for (int round = 0; round < 8; round++) {
+      OwnClient own =
+          new OwnClient(RedisUrl.parse(CLUSTER.url()), () -> RedisLogin.NONE, Stores.PATIENT);
+      var cluster = (RedisClusterClient) own.client();
+      cluster.getPartitions();
+      AtomicBoolean closed = new AtomicBoolean();
+      Thread refresher = Thread.ofPlatform().start(() -> refreshUntil(closed, cluster));
+      cluster.refreshPartitions();
+      own.close();
+      closed.set(true);
+      refresher.join();
+    }
+    for (RedisServer master : CLUSTER.masters()) {
+      Await.until("the connections are gone", () -> master.clients() == 0);
+    }
+  }
+
+  private static void refreshUntil(AtomicBoolean closed, RedisClusterClient cluster) {
+    try {
+      for (int i = 0; i < 100 && !closed.get(); i++) {
+        var _ = cluster.refreshPartitionsAsync();
+      }
+    } catch (IllegalStateException | RejectedExecutionException _) {
+      // The client has shut down.
+    }
   }
 
   @Test
