@@ -8,6 +8,7 @@ import dev.sluice.RateLimitConfig;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** More clients than the heap could hold, through a filter that is given nothing but a limit. */
@@ -38,6 +39,7 @@ class FloodTest {
   }
 
   @Test
+  @Tag("slow")
   void twentyMillionClientsFitTheBudgetAndChangeNobodysAnswer() throws Exception {
     flood(20_000_000, 1);
   }

@@ -96,6 +96,7 @@ class LinearizabilityTest {
   }
 
   @Test
+  @Tag("slow")
   void holdsUnderModelChecking() {
     new ModelCheckingOptions()
         .threads(2)
