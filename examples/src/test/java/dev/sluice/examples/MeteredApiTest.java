@@ -63,7 +63,11 @@ class MeteredApiTest extends Deploying {
   }
 
   private static Response ask(Running node, String customer, int words) {
-    return node.with("X-Api-Key", "key-of-" + customer).body("" + words).post("/api/chat");
+    Response answer =
+        node.with("X-Api-Key", "key-of-" + customer).body("" + words).post("/api/chat");
+    // An unread answer's socket closes at the next garbage collection, like a client that hangs up.
+    var _ = answer.asByteArray();
+    return answer;
   }
 
   private static String usage(Running node, String customer) {
