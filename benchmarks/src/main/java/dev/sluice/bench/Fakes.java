@@ -176,6 +176,11 @@ final class Fakes {
     }
 
     @Override
+    public boolean isUserInRole(String role) {
+      return false;
+    }
+
+    @Override
     public @Nullable Object getAttribute(String name) {
       return attributes.get(name);
     }

@@ -37,6 +37,13 @@ public class FeatureBenchmark {
       "unless a user agent",
       "unless 1 range",
       "unless 100,000 ranges",
+      "unless a host",
+      "unless a role",
+      "ipv4-prefix",
+      "delay",
+      "billing day",
+      "blocked",
+      "blocked and logged",
       "star in a segment",
       "at once",
       "final-cost",
@@ -69,6 +76,17 @@ public class FeatureBenchmark {
                 _ -> BROWSER);
         case "unless 1 range" -> settings.put("unless", "ip is " + Inputs.ranges(1));
         case "unless 100,000 ranges" -> settings.put("unless", "ip is " + Inputs.ranges(100_000));
+        case "unless a host" ->
+            header("unless", "host is admin.example", "Host", _ -> "shop.example:8443");
+        case "unless a role" -> settings.put("unless", "role is staff");
+        case "ipv4-prefix" -> settings.put("ipv4-prefix", "24");
+        case "delay" ->
+            settings.put("limit", "1/s burst %1$d delay %1$d".formatted(Limiters.PLENTY));
+        case "billing day" -> settings.put("limit", Limiters.PLENTY + "/calendar-month from 17");
+        case "blocked", "blocked and logged" -> {
+          settings.putAll(Map.of("limit", "0", "log-refusals", "" + feature.endsWith("logged")));
+          expectedStatus = 429;
+        }
         case "star in a segment" -> path("/api/v*/sessions*", "/api/v2/sessions.json");
         case "8 kB path" ->
             path("/files/{id}/*, *.css", "/files/7/" + "some.folder/".repeat(680) + "x");
