@@ -47,15 +47,16 @@ public interface Rehearsal {
   /// What one rule asked of a request.
   ///
   /// @param charge unanswered if an earlier stage refused the request
+  /// @param client the secret hash by which the store knows the rule and key; never 0
   /// @param refunded whether the outcome gives the cost back, or would if it had been taken
-  record Step(Charge charge, boolean refunded) {}
+  record Step(Charge charge, long client, boolean refunded) {}
 
   List<RuleOutline> rules();
 
   /// The settings in force and the counts so far.
   RateLimitsMXBean management();
 
-  /// The address of a request's client, found through the trusted proxies.
+  /// The address of a request's client, found through the trusted proxies. Any thread may ask.
   String clientOf(ServerRequest request);
 
   /// Tells of each rule whether it applies to a request. It charges nothing.
@@ -66,7 +67,7 @@ public interface Rehearsal {
 
   /// Takes a request through both stages and to its end, in no time.
   ///
-  /// @param now in nanoseconds since the epoch
+  /// @param now in nanoseconds since the epoch; it must never go back
   /// @return a step for each rule that limits the request
   List<Step> play(long now, ServerRequest request, ServerResponse response, Outcome outcome);
 }

@@ -1,5 +1,6 @@
 package dev.sluice.spi;
 
+import dev.sluice.internal.net.Address;
 import dev.sluice.internal.rule.Paths;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,12 @@ public interface ServerRequest {
   /// Resolves the `.` and `..` of a decoded path, for a server that does so before it routes.
   static String withoutDots(String path) {
     return Paths.withoutDots(path);
+  }
+
+  /// Reads `text[from, to)`, dropping brackets and a zone. Returns null if it is no IP address, or
+  /// has a port.
+  static @Nullable IpAddress parseAddress(String text, int from, int to) {
+    return Address.parseWithoutPort(text, from, to);
   }
 
   /// The method, such as `GET`.
@@ -67,6 +74,11 @@ public interface ServerRequest {
 
   /// The address at the other end of the connection; null or empty for a Unix socket.
   @Nullable String peer();
+
+  /// The [#peer] as an address, for an adapter that has had to read it already.
+  default @Nullable IpAddress parsedPeer() {
+    return null;
+  }
 
   /// What really arrived, if a server or framework has put the client's own words in [#peer].
   default @Nullable Forwarded forwarded() {

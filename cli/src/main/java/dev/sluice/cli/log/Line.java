@@ -1,5 +1,6 @@
 package dev.sluice.cli.log;
 
+import dev.sluice.spi.IpAddress;
 import org.jspecify.annotations.Nullable;
 
 /// What one line of an access log holds.
@@ -7,11 +8,11 @@ public sealed interface Line {
   /// An HTTP request for a path. What the log gives as `-`, or nobody asked for, is null.
   ///
   /// @param second since the epoch
-  /// @param peer empty for a Unix socket
+  /// @param peer the loopback address for a Unix socket, as rules see it
   /// @param path decoded, as rules see it
   record Request(
       long second,
-      String peer,
+      IpAddress peer,
       @Nullable String user,
       String method,
       String path,

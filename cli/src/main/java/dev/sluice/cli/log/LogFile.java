@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 /// One log, plain or gzip, read a request at a time.
 final class LogFile implements Closeable {
   private static final int MAX_LINE = 64 << 10;
-  private static final int READ_BYTES = 32 << 10;
+  // Of a longer line, enough to see that it is one.
+  private static final int KEPT_BYTES = MAX_LINE + 2;
+  private static final int READ_BYTES = 64 << 10;
+  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
   private static final byte[] GZIP = {0x1f, (byte) 0x8b};
 
   final String name;
@@ -26,12 +29,12 @@ final class LogFile implements Closeable {
 
   private final InputStream in;
   private final Skipped skipped;
-  // Room for the longest line in any script. It begins with the bytes that follow the chunk.
-  private final byte[] buffer = new byte[4 * MAX_LINE];
-  private int buffered;
-  // Some whole lines.
-  private String chunk = "";
-  private int at;
+  private final byte[] buffer = new byte[KEPT_BYTES + READ_BYTES + Chunk.SLACK];
+  private Chunk chunk = new Chunk(buffer, 0);
+  // The latest line, and where the next begins.
+  private int start;
+  private int end;
+  private int next;
   private long number;
 
   LogFile(String name, InputStream bytes, Skipped skipped) throws IOException {
@@ -50,14 +53,18 @@ final class LogFile implements Closeable {
   Line.@Nullable Request first() {
     String unreadable = null;
     boolean readable = false;
-    for (String text = nextLine(); text != null; text = nextLine()) {
-      Line line = parse(text.replace("\uFEFF", ""));
+    while (nextLine()) {
+      int marked = Math.min(end, start + BYTE_ORDER_MARK.length);
+      if (Arrays.equals(buffer, start, marked, BYTE_ORDER_MARK, 0, BYTE_ORDER_MARK.length)) {
+        start = marked;
+      }
+      Line line = parse();
       if (line instanceof Line.Request request) {
         return request;
       }
       readable |= line == Skip.NO_REQUEST || line == Skip.NO_PATH;
       if (unreadable == null && line != Skip.BLANK) {
-        unreadable = "Line %d is: %s".formatted(number, Skipped.shortened(text));
+        unreadable = "Line %d is: %s".formatted(number, Skipped.shortened(text()));
       }
     }
     if (unreadable != null && !readable) {
@@ -70,61 +77,62 @@ final class LogFile implements Closeable {
 
   /// The next request, or null at the end.
   Line.@Nullable Request next() {
-    for (String text = nextLine(); text != null; text = nextLine()) {
-      if (parse(text) instanceof Line.Request request) {
+    while (nextLine()) {
+      if (parse() instanceof Line.Request request) {
         return request;
       }
     }
     return null;
   }
 
-  private Line parse(String text) {
-    Line line = text.length() > MAX_LINE ? Skip.TOO_LONG : parser.parse(text);
+  private Line parse() {
+    Line line = end - start > MAX_LINE ? Skip.TOO_LONG : parser.parse(chunk, start, end);
     if (line instanceof Skip skip) {
-      skipped.add(skip, name, number, text);
+      skipped.add(skip, name, number, text());
     }
     return line;
   }
 
-  private @Nullable String nextLine() {
-    if (at >= chunk.length() && !nextChunk()) {
-      return null;
+  private String text() {
+    return chunk.text(start, end).strip();
+  }
+
+  private boolean nextLine() {
+    start = next;
+    end = chunk.find('\n', start, chunk.length);
+    if (end == chunk.length && !readRestOfLine()) {
+      return false;
     }
-    int end = chunk.indexOf('\n', at);
-    end = end < 0 ? chunk.length() : end;
-    String line = chunk.substring(at, end).strip();
-    at = end + 1;
+    next = Math.min(end + 1, chunk.length);
     number++;
-    return line;
+    return true;
   }
 
-  /// Reads on to a line's end, or the log's. Unlike `BufferedReader`, it keeps only the beginning
-  /// of an endless line.
-  private boolean nextChunk() {
-    int end = 0;
-    while (end == 0) {
-      int from = Math.min(buffered, buffer.length - READ_BYTES);
+  /// Begins a new chunk with the line, and returns false if the log has ended. Unlike
+  /// `BufferedReader`, it keeps only the beginning of an endless line.
+  private boolean readRestOfLine() {
+    int length = chunk.length - start;
+    System.arraycopy(buffer, start, buffer, 0, length);
+    start = 0;
+    next = 0;
+    for (end = length; end == length; ) {
+      int from = Math.min(length, KEPT_BYTES);
       int read = read(from);
       if (read < 0) {
-        end = buffered;
         break;
       }
-      buffered = from + read;
-      for (int i = buffered; end == 0 && i > from; i--) {
-        end = buffer[i - 1] == '\n' ? i : 0;
+      length = from + read;
+      for (end = from; end < length && buffer[end] != '\n'; ) {
+        end++;
       }
     }
-    chunk = new String(buffer, 0, end, UTF_8);
-    at = 0;
-    buffered -= end;
-    System.arraycopy(buffer, end, buffer, 0, buffered);
-    return end > 0;
+    chunk = new Chunk(buffer, length);
+    return length > 0;
   }
 
   private int read(int into) {
     try {
       return cutShort ? -1 : in.read(buffer, into, READ_BYTES);
-
     } catch (EOFException _) {
       cutShort = true;
       return -1;

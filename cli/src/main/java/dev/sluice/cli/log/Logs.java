@@ -8,11 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /// Several logs as one, in order of time. A thread of its own reads ahead of the caller.
 public final class Logs implements Closeable {
@@ -27,13 +23,7 @@ public final class Logs implements Closeable {
   private final PriorityQueue<Head> heads =
       new PriorityQueue<>(
           Comparator.comparingLong((Head it) -> it.request.second()).thenComparingInt(Head::rank));
-  private final Sorter sorter = new Sorter(Runtime.getRuntime().maxMemory() / 4, this::put);
-
-  // An empty batch ends the stream.
-  private final BlockingQueue<List<Line.Request>> batches = new ArrayBlockingQueue<>(8);
-
-  private long requests;
-  private volatile @Nullable Throwable failure;
+  private final Sorter sorter = new Sorter(Runtime.getRuntime().maxMemory() / 4);
 
   /// Reads each log, given by its name, up to its first request.
   ///
@@ -70,69 +60,28 @@ public final class Logs implements Closeable {
   ///
   /// @throws LogException if a log cannot be read to its end, or is far out of order
   public void forEach(Consumer<List<Line.Request>> action) throws InterruptedException {
-    Thread reader = Thread.ofPlatform().name("sluice-log").daemon().start(this::readAll);
-    try {
-      for (List<Line.Request> next = batches.take(); !next.isEmpty(); next = batches.take()) {
-        fetch(next);
-        action.accept(next);
-      }
-    } finally {
-      reader.interrupt();
-    }
-    switch (failure) {
-      case RuntimeException e -> throw e;
-      case Error e -> throw e;
-      case null, default -> {}
-    }
+    ReadAhead.run("sluice-log", this::merge, action);
   }
 
-  /// Reads a whole batch from the other core at once, so that the cache misses overlap.
-  private static void fetch(List<Line.Request> batch) {
-    for (Line.Request request : batch) {
-      if (request.path().charAt(0) != '/') {
-        throw new AssertionError("a path begins with a slash");
-      }
-    }
-  }
-
-  private void readAll() {
-    List<Line.Request> end = List.of();
-    try {
-      merge();
-    } catch (RuntimeException | Error e) {
-      failure = e;
-    }
-    if (!(failure instanceof CancellationException)) {
-      put(end);
-    }
-  }
-
-  private void merge() {
+  private void merge(Consumer<List<Line.Request>> out) {
+    long requests = 0;
     for (Head head = heads.poll(); head != null; head = heads.poll()) {
       long othersBegin = heads.isEmpty() ? Long.MAX_VALUE : heads.element().request.second();
       Line.Request request = head.request;
       for (; request != null && request.second() <= othersBegin; request = head.file.next()) {
-        sorter.add(request);
+        sorter.add(request, out);
         requests++;
       }
       if (request != null) {
         heads.add(new Head(head.file, head.rank, request));
       }
     }
-    sorter.finish();
+    sorter.finish(out);
     // Played in one instant, so many would look like a flood.
     if (sorter.farLate() * 100 > requests * MOST_LATE_PERCENT) {
       throw new LogException(
           "%d of %d requests are far out of order, as when logs are joined end to end. Name each file, and Sluice merges them by time."
               .formatted(sorter.farLate(), requests));
-    }
-  }
-
-  private void put(List<Line.Request> full) {
-    try {
-      batches.put(full);
-    } catch (InterruptedException _) {
-      throw new CancellationException("the caller has stopped reading");
     }
   }
 

@@ -14,9 +14,22 @@ final class Sorter {
   private static final long SHORT_LOG_BYTES = 4 << 20;
   // In a longer one, holding this much rides out a wrong date, and still fits the CPU's cache.
   private static final long BATCH_BYTES = 128 << 10;
+  private static final int OPEN_SECONDS = 128;
 
-  private final List<Line.Request> held = new ArrayList<>();
-  private final Consumer<List<Line.Request>> next;
+  /// Requests of one second, in the order they came. Only these are sorted, however busy the log.
+  private static final class Group {
+    final long second;
+    final List<Line.Request> requests = new ArrayList<>();
+    long bytes;
+
+    Group(long second) {
+      this.second = second;
+    }
+  }
+
+  private final List<Group> held = new ArrayList<>();
+  // The groups that can still grow, by their second.
+  private @Nullable Group[] open = new Group[OPEN_SECONDS];
   private final long mostBytes;
   private long heldBytes;
   private long sortAtBytes;
@@ -24,55 +37,63 @@ final class Sorter {
   private long late;
   private long farLate;
 
-  Sorter(long mostBytes, Consumer<List<Line.Request>> next) {
+  Sorter(long mostBytes) {
     this.mostBytes = mostBytes;
-    this.next = next;
     this.sortAtBytes = Math.min(mostBytes, SHORT_LOG_BYTES);
   }
 
   /// Takes the request that has the earliest time among the next ones of all logs.
-  void add(Line.Request request) {
+  void add(Line.Request request, Consumer<List<Line.Request>> next) {
     long second = request.second();
     if (second < passed) {
       late++;
       farLate += second < passed - DISORDER_SECONDS ? 1 : 0;
     }
-    held.add(request);
-    heldBytes += bytesOf(request);
+    int place = (int) second & (OPEN_SECONDS - 1);
+    Group group = open[place];
+    if (group == null || group.second != second || group.bytes > BATCH_BYTES) {
+      group = new Group(second);
+      open[place] = group;
+      held.add(group);
+    }
+    long bytes = bytesOf(request);
+    group.requests.add(request);
+    group.bytes += bytes;
+    heldBytes += bytes;
     if (heldBytes > sortAtBytes) {
-      pass(second - DISORDER_SECONDS, BATCH_BYTES);
-      sortAtBytes = Math.min(mostBytes, heldBytes + Math.max(heldBytes / 4, 2 * BATCH_BYTES));
+      pass(second - DISORDER_SECONDS, BATCH_BYTES, next);
+      sortAtBytes = Math.min(mostBytes, heldBytes + Math.max(heldBytes / 16, 2 * BATCH_BYTES));
     }
   }
 
-  void finish() {
-    pass(Long.MAX_VALUE, 0);
+  void finish(Consumer<List<Line.Request>> next) {
+    pass(Long.MAX_VALUE, 0, next);
   }
 
-  /// Passes on those before a second, and more if room is short. Sorting is quick, because they are
-  /// nearly in order.
-  private void pass(long before, long keptBytes) {
-    held.sort(Comparator.comparingLong(Line.Request::second));
-    int from = 0;
-    int to = 0;
-    for (long bytesAtFrom = heldBytes; heldBytes > keptBytes; ) {
-      Line.Request request = held.get(to);
-      if (request.second() >= before && heldBytes <= mostBytes - mostBytes / 8) {
+  /// Passes on those before a second, and more if room is short.
+  private void pass(long before, long keptBytes, Consumer<List<Line.Request>> next) {
+    held.sort(Comparator.comparingLong(group -> group.second));
+    open = new Group[OPEN_SECONDS];
+    List<Line.Request> batch = new ArrayList<>();
+    int count = 0;
+    for (long bytesBeforeBatch = heldBytes; heldBytes > keptBytes; count++) {
+      Group group = held.get(count);
+      if (group.second >= before && heldBytes <= mostBytes - mostBytes / 8) {
         break;
       }
-      passed = Math.max(passed, request.second());
-      heldBytes -= bytesOf(request);
-      to++;
-      if (bytesAtFrom - heldBytes > BATCH_BYTES) {
-        next.accept(new ArrayList<>(held.subList(from, to)));
-        from = to;
-        bytesAtFrom = heldBytes;
+      passed = Math.max(passed, group.second);
+      heldBytes -= group.bytes;
+      batch.addAll(group.requests);
+      if (bytesBeforeBatch - heldBytes > BATCH_BYTES) {
+        next.accept(batch);
+        batch = new ArrayList<>();
+        bytesBeforeBatch = heldBytes;
       }
     }
-    if (from < to) {
-      next.accept(new ArrayList<>(held.subList(from, to)));
+    if (!batch.isEmpty()) {
+      next.accept(batch);
     }
-    held.subList(0, to).clear();
+    held.subList(0, count).clear();
   }
 
   /// The requests that came after a later one had been passed on.

@@ -22,22 +22,27 @@ final class Timestamps {
           .toFormatter(Locale.ENGLISH)
           .withResolverStyle(ResolverStyle.STRICT);
 
-  private String date = "";
-  private String zone = "";
+  // The latest date and zone, as words.
+  private long dateStart;
+  private long dateEnd;
+  private long zone;
   private long midnight = NONE;
 
-  /// The second since the epoch of the [#LENGTH] characters at a place, or [#NONE].
-  long at(String text, int at) {
-    int hour = twoDigits(text, at + 11, 23);
-    int minute = twoDigits(text, at + 14, 59);
-    int second = twoDigits(text, at + 17, 59);
+  /// The second since the epoch of the [#LENGTH] bytes at a place, or [#NONE].
+  long at(Chunk chunk, int at) {
+    int hour = twoDigits(chunk, at + 11, 23);
+    int minute = twoDigits(chunk, at + 14, 59);
+    int second = twoDigits(chunk, at + 17, 59);
     if ((hour | minute | second) < 0) {
       return NONE;
     }
-    if (date.isEmpty() || !text.startsWith(date, at) || !text.startsWith(zone, at + 20)) {
-      date = text.substring(at, at + 11);
-      zone = text.substring(at + 20, at + LENGTH);
-      midnight = parse(date + ":00:00:00" + zone);
+    if (dateStart != chunk.word(at)
+        || dateEnd != chunk.word(at + 4)
+        || zone != chunk.word(at + 20)) {
+      dateStart = chunk.word(at);
+      dateEnd = chunk.word(at + 4);
+      zone = chunk.word(at + 20);
+      midnight = parse(chunk.text(at, at + 11) + ":00:00:00" + chunk.text(at + 20, at + LENGTH));
     }
     return midnight == NONE ? NONE : midnight + hour * 3600L + minute * 60L + second;
   }
@@ -52,8 +57,8 @@ final class Timestamps {
   }
 
   /// A colon and two digits, or -1.
-  private static int twoDigits(String text, int at, int most) {
-    int value = text.charAt(at) == ':' ? LineParser.digits(text, at + 1, 2) : -1;
+  private static int twoDigits(Chunk chunk, int at, int most) {
+    int value = chunk.bytes[at] == ':' ? chunk.twoDigits(at + 1) : -1;
     return value > most ? -1 : value;
   }
 }

@@ -4,7 +4,6 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.sluice.spi.Key;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -27,99 +26,105 @@ import org.jspecify.annotations.Nullable;
 final class Clients implements Closeable {
   private static final int PART_BITS = 8;
 
+  // Clients that come in order of id would pile up in a growing table of that same order.
+  private static final long SHUFFLED = 0x9e37_79b9_7f4a_7c15L;
+
   /// Some clients of one part, which lie together in the file.
   private record Run(long position, int clients) {}
 
   private final int gauges;
   private final long lockoutSeconds;
-  private final int leastRoom;
-  private final Map<Key, Client> inHeap = new HashMap<>();
+  private final long leastRoom;
+  private final ClientTable inHeap;
 
   // A client's id decides its part, and a part fits the heap.
-  private final Map<Integer, List<Run>> runsByPart = new HashMap<>();
+  private final Map<Long, List<Run>> runsByPart = new HashMap<>();
   private @Nullable FileChannel file;
   private long room;
-  private long held;
 
-  /// `room` is how many clients and paths the heap may hold.
-  Clients(int gauges, long lockoutSeconds, int room) {
+  /// `room` is how many bytes of the heap they may take.
+  Clients(int gauges, long lockoutSeconds, long room) {
     this.gauges = gauges;
     this.lockoutSeconds = lockoutSeconds;
     this.leastRoom = room;
     this.room = room;
+    this.inHeap = newTable(1);
   }
 
-  /// A client, which is good until the next call.
-  Client get(Key key, long second) {
-    if (held > room) {
+  private ClientTable newTable(long order) {
+    return new ClientTable(gauges, lockoutSeconds > 0, order);
+  }
+
+  /// A table that stands at a client until the next call.
+  ClientTable seek(long id, long second) {
+    if (inHeap.bytes() > room) {
       moveOut(second - lockoutSeconds);
     }
-    Client client = inHeap.get(key);
-    if (client == null) {
-      client = Client.of(key, gauges);
-      inHeap.put(key, client);
-      held++;
-    }
-    return client;
-  }
-
-  void refuse(Client client, String path) {
-    client.refused++;
-    held += client.refusedAt(path, 1);
+    inHeap.seek(id);
+    return inHeap;
   }
 
   /// Moves out all but those whose next request could meet a lockout.
   private void moveOut(long keptBy) {
-    Map<Integer, List<Client>> parts = new HashMap<>();
-    for (var clients = inHeap.values().iterator(); clients.hasNext(); ) {
-      Client client = clients.next();
-      if (client.kept == null || client.keptAt <= keptBy) {
-        int part = (client.id.hashCode() * 0x9e3779b9) >>> (Integer.SIZE - PART_BITS);
-        parts.computeIfAbsent(part, _ -> new ArrayList<>()).add(client);
-        held -= 1 + client.pathCount();
-        clients.remove();
-      }
-    }
-    parts.forEach(this::write);
-    room = Math.max(leastRoom, 2 * held);
-  }
-
-  private void write(int part, List<Client> clients) {
+    ClientTable staying = newTable(SHUFFLED);
     try {
       if (file == null) {
         file = FileChannel.open(Files.createTempFile("sluice", null), READ, WRITE, DELETE_ON_CLOSE);
       }
-      runsByPart
-          .computeIfAbsent(part, _ -> new ArrayList<>())
-          .add(new Run(file.position(), clients.size()));
       var out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
-      for (Client client : clients) {
-        client.writeTo(out);
+      inHeap.rewind();
+      for (boolean more = inHeap.next(); more; ) {
+        long part = partOf(inHeap);
+        long position = file.position();
+        int clients = 0;
+        for (; more && partOf(inHeap) == part; more = inHeap.next()) {
+          if (inHeap.keptAfter(keptBy)) {
+            inHeap.copyTo(staying);
+          } else {
+            inHeap.writeTo(out);
+            clients++;
+          }
+        }
+        out.flush();
+        runsByPart.computeIfAbsent(part, _ -> new ArrayList<>()).add(new Run(position, clients));
       }
-      out.flush();
     } catch (IOException e) {
       throw new UncheckedIOException("The clients could not be kept in a temporary file", e);
     }
+    inHeap.clear();
+    for (staying.rewind(); staying.next(); ) {
+      staying.copyTo(inHeap);
+    }
+    room = Math.max(leastRoom, 2 * inHeap.bytes());
+  }
+
+  private static long partOf(ClientTable client) {
+    return client.id() >>> (Long.SIZE - PART_BITS);
   }
 
   /// Gives each client to an action, once. It is the last call.
-  void drain(Consumer<Client> action) throws IOException {
+  void drain(Consumer<ClientTable> action) throws IOException {
     if (file == null) {
-      inHeap.values().forEach(action);
+      forEach(inHeap, action);
       return;
     }
-    moveOut(Long.MAX_VALUE);
+    moveOut(Long.MAX_VALUE - 1);
     for (List<Run> runs : runsByPart.values()) {
-      Map<String, Client> whole = new HashMap<>();
+      ClientTable whole = newTable(SHUFFLED);
       for (Run run : runs) {
         file.position(run.position);
         var in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(file)));
         for (int i = 0; i < run.clients; i++) {
-          Client client = Client.readFrom(in, gauges);
-          whole.merge(client.id, client, Client::plus);
+          whole.addFrom(in);
         }
       }
-      whole.values().forEach(action);
+      forEach(whole, action);
+    }
+  }
+
+  private static void forEach(ClientTable clients, Consumer<ClientTable> action) {
+    for (clients.rewind(); clients.next(); ) {
+      action.accept(clients);
     }
   }
 

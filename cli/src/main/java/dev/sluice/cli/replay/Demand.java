@@ -1,25 +1,24 @@
 package dev.sluice.cli.replay;
 
 import dev.sluice.Algorithm;
-import dev.sluice.Decision;
-import dev.sluice.RateLimiter;
 import dev.sluice.spi.Charge;
+import dev.sluice.spi.Gauge;
 import dev.sluice.spi.Limit;
 import dev.sluice.spi.Rehearsal.RuleOutline;
+import dev.sluice.spi.Rehearsal.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// How much of one limit each client would have used, had nothing been refused.
 ///
-/// Its gauges are real limiters. The wide one is the same limit with a count, or a burst, that
-/// nobody reaches. A sliding window of a small count keeps each hit apart, and one of a large count
-/// does not, so a narrow gauge measures the small counts.
+/// Of its gauges, the wide one is the same limit with a count, or a burst, that nobody reaches. A
+/// sliding window of a small count keeps each hit apart, and one of a large count does not, so a
+/// narrow gauge measures the small counts.
 final class Demand {
   static final int GAUGES = 2;
 
@@ -32,8 +31,8 @@ final class Demand {
   private final Limit limit;
   private final boolean bucket;
   private final int slot;
-  private final RateLimiter wide;
-  private final @Nullable RateLimiter narrow;
+  private final Gauge wide;
+  private final @Nullable Gauge narrow;
   private final int slices;
 
   // The number of clients with each peak: by the gauge that suits the peak, and by the wide one.
@@ -41,7 +40,7 @@ final class Demand {
   private final NavigableMap<Long, Long> widePeaks = new TreeMap<>();
 
   /// `slot` is where its [#GAUGES] begin among a client's peaks.
-  Demand(RuleOutline rule, String plan, Limit limit, int slot, LongSupplier clock) {
+  Demand(RuleOutline rule, String plan, Limit limit, int slot) {
     this.plan = plan;
     this.limit = limit;
     this.slot = slot;
@@ -50,20 +49,17 @@ final class Demand {
     this.bucket = !window && limit.algorithm() != null;
     double refilled = LONGEST_REFILL / limit.periodNanos() * limit.count();
     long most = bucket ? (long) Math.min(Charge.MAX_COST, refilled) : Charge.MAX_COST;
-    this.wide = gauge(rule, most, window, clock);
+    this.wide = gauge(rule, most);
     // Slices of a second or less keep a log's times apart anyway.
     boolean blurs = window && limit.periodNanos() / slices > SECOND;
-    this.narrow = blurs ? gauge(rule, slices, true, clock) : null;
+    this.narrow = blurs ? gauge(rule, slices) : null;
   }
 
-  private RateLimiter gauge(RuleOutline rule, long size, boolean window, LongSupplier clock) {
-    RateLimiter.Builder builder =
-        RateLimiter.builder()
-            .limit(sized(size).replaceFirst(" delay.*", ""))
-            .zone(rule.zone())
-            .clock(clock)
-            .maxMemory(Runtime.getRuntime().maxMemory() / 4);
-    return (window ? builder.slices(slices) : builder).build();
+  private Gauge gauge(RuleOutline rule, long size) {
+    String text = sized(size).replaceFirst(" delay.*", "");
+    return Gauge.of(
+        Limit.parse(text, null, slices, rule.zone()).getFirst(),
+        Runtime.getRuntime().maxMemory() / 4);
   }
 
   /// The limit's text with another count or, for a bucket, another burst.
@@ -80,37 +76,29 @@ final class Demand {
   ///
   /// @param inLockoutTime whether a lockout that began with the client's last kept charge would
   ///   still hold, so that that charge must have left something
-  void add(Client client, long cost, boolean refunded, boolean inLockoutTime) {
-    measure(wide, slot, client, cost, refunded, inLockoutTime);
+  void add(ClientTable client, Step step, long now, boolean inLockoutTime) {
+    measure(wide, slot, client, step, now, inLockoutTime);
     if (narrow != null) {
-      measure(narrow, slot + 1, client, cost, refunded, inLockoutTime);
+      measure(narrow, slot + 1, client, step, now, inLockoutTime);
     }
   }
 
   private void measure(
-      RateLimiter gauge,
-      int at,
-      Client client,
-      long cost,
-      boolean refunded,
-      boolean inLockoutTime) {
-    Decision decision = gauge.tryAcquire(client.id, Math.min(cost, Charge.MAX_COST));
-    long used = decision.limit() - (decision.allowed() ? decision.remaining() : -1);
-    long[] kept = client.kept;
-    long needed = kept != null && inLockoutTime ? Math.max(used, kept[at] + 1) : used;
-    client.peaks[at] = Math.max(client.peaks[at], needed);
+      Gauge gauge, int at, ClientTable client, Step step, long now, boolean inLockoutTime) {
     // A leaky bucket never gives a turn back.
-    if (refunded && limit.algorithm() != Algorithm.LEAKY_BUCKET) {
-      decision.refund();
-    } else if (kept != null) {
-      kept[at] = used;
+    boolean refunded = step.refunded() && limit.algorithm() != Algorithm.LEAKY_BUCKET;
+    long cost = Math.min(step.charge().cost(), Charge.MAX_COST);
+    long used = gauge.take(step.client(), now, cost, refunded);
+    client.need(at, inLockoutTime ? Math.max(used, client.kept(at) + 1) : used);
+    if (!refunded && client.hasLockout()) {
+      client.keep(at, used);
     }
   }
 
   /// Takes in a client whose last request has been measured.
-  void count(Client client) {
-    long byWide = client.peaks[slot];
-    long byNarrow = client.peaks[slot + 1];
+  void count(ClientTable client) {
+    long byWide = client.peak(slot);
+    long byNarrow = client.peak(slot + 1);
     if (byWide > 0) {
       widePeaks.merge(byWide, 1L, Long::sum);
       peaks.merge(narrow == null || byNarrow > slices ? byWide : byNarrow, 1L, Long::sum);

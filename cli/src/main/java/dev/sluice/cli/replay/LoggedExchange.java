@@ -1,6 +1,7 @@
 package dev.sluice.cli.replay;
 
 import dev.sluice.cli.log.Line;
+import dev.sluice.spi.IpAddress;
 import dev.sluice.spi.Outcome;
 import dev.sluice.spi.ServerRequest;
 import dev.sluice.spi.ServerResponse;
@@ -50,6 +51,11 @@ record LoggedExchange(Line.Request line, String path) implements ServerRequest {
 
   @Override
   public String peer() {
+    return line.peer().toString();
+  }
+
+  @Override
+  public IpAddress parsedPeer() {
     return line.peer();
   }
 

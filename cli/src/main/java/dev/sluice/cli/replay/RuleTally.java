@@ -11,13 +11,16 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /// What one rule does in a replay.
 final class RuleTally {
   private static final int MOST_REFUSED = 10;
+  private static final Comparator<Report.RefusedClient> MOST_REFUSED_FIRST =
+      Comparator.comparingLong(Report.RefusedClient::refused)
+          .reversed()
+          .thenComparing(Report.RefusedClient::client)
+          .thenComparing(Report.RefusedClient::address);
   private static final long SECOND = Duration.ofSeconds(1).toNanos();
 
   // Below this, rounding times to the second can change a count by over a tenth.
@@ -31,9 +34,7 @@ final class RuleTally {
   // Two plans may have equal limits, and each is sized for its own clients.
   private final IdentityHashMap<Limit, Demand> demandOf = new IdentityHashMap<>();
   private final long lockoutSeconds;
-  private final TreeSet<Client> mostRefused =
-      new TreeSet<>(
-          Comparator.comparingLong((Client it) -> -it.refused).thenComparing(it -> it.id));
+  private final List<Report.RefusedClient> mostRefused = new ArrayList<>();
   private long matched;
   private long refused;
   private long delayed;
@@ -41,11 +42,11 @@ final class RuleTally {
   private long clientsRefused;
   private long busiest;
 
-  RuleTally(RuleOutline rule, LongSupplier clock, int room) {
+  RuleTally(RuleOutline rule, long room) {
     this.rule = rule;
     for (Map.Entry<String, List<Limit>> plan : rule.plans().entrySet()) {
       for (Limit limit : plan.getValue()) {
-        demands.add(new Demand(rule, plan.getKey(), limit, demands.size() * Demand.GAUGES, clock));
+        demands.add(new Demand(rule, plan.getKey(), limit, demands.size() * Demand.GAUGES));
         demandOf.put(limit, demands.getLast());
       }
     }
@@ -57,39 +58,40 @@ final class RuleTally {
   void add(
       Rehearsal.Step step, long second, boolean passed, String path, Supplier<String> address) {
     Charge charge = step.charge();
-    Client client = clients.get(charge.key(), second);
+    ClientTable client = clients.seek(step.client(), second);
     matched++;
-    client.requests++;
+    client.countRequest();
     if (charge.refused()) {
-      if (client.refused == 0) {
-        client.name(charge.client(), address.get());
-      }
       refused++;
-      clients.refuse(client, path);
+      client.refuse(path, () -> new Refusals(charge.client(), address.get()));
     } else if (passed && charge.delayNanos() > 0) {
       delayed++;
     }
-    boolean inLockoutTime = client.kept != null && second - client.keptAt < lockoutSeconds;
+    boolean inLockoutTime = client.keptAfter(second - lockoutSeconds);
     if (lockoutSeconds > 0 && !step.refunded()) {
-      client.kept = client.kept == null ? new long[client.peaks.length] : client.kept;
-      client.keptAt = second;
+      client.keptAt(second);
     }
     List<Limit> limits = charge.policy().limits();
     for (int i = 0; i < limits.size(); i++) {
       Demand demand = demandOf.get(limits.get(i));
       if (demand != null) {
-        demand.add(client, charge.cost(), step.refunded(), inLockoutTime);
+        demand.add(client, step, second * SECOND, inLockoutTime);
       }
     }
   }
 
-  private void count(Client client) {
+  private void count(ClientTable client) {
     clientCount++;
-    busiest = Math.max(busiest, client.requests);
+    busiest = Math.max(busiest, client.requests());
     demands.forEach(demand -> demand.count(client));
-    if (client.refused > 0) {
-      clientsRefused++;
-      mostRefused.add(client);
+    Refusals refusals = client.refusals();
+    if (refusals == null) {
+      return;
+    }
+    clientsRefused++;
+    if (mostRefused.size() < MOST_REFUSED || refusals.count() >= mostRefused.getLast().refused()) {
+      mostRefused.add(refusals.report(client.requests()));
+      mostRefused.sort(MOST_REFUSED_FIRST);
       if (mostRefused.size() > MOST_REFUSED) {
         mostRefused.removeLast();
       }
@@ -113,7 +115,7 @@ final class RuleTally {
         clientCount,
         clientsRefused,
         demands.stream().filter(Demand::hasClients).map(Demand::report).toList(),
-        mostRefused.stream().map(Client::report).toList(),
+        List.copyOf(mostRefused),
         notes(evictions, sawUser));
   }
 

@@ -1,9 +1,12 @@
 package dev.sluice.cli.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.cli.log.Line.Skip;
+import dev.sluice.spi.ServerRequest;
 import java.time.Instant;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,20 +19,28 @@ class LineParserTest {
 
   private final LineParser parser = new LineParser();
 
+  /// What lies around the line in its chunk would make a cut one whole.
+  private Line parse(String line) {
+    String after = COMMON.substring(Math.min(line.length(), COMMON.length())) + " \"a\" \"b\"";
+    byte[] bytes = ("] " + line + after).getBytes(UTF_8);
+    Chunk chunk = new Chunk(Arrays.copyOf(bytes, bytes.length + Chunk.SLACK), bytes.length);
+    return parser.parse(chunk, 2, bytes.length - after.length());
+  }
+
   private Line.Request request(String line) {
-    return (Line.Request) parser.parse(line);
+    return (Line.Request) parse(line);
   }
 
   @Test
   void readsEveryField() {
     assertThat(
-            parser.parse(
+            parse(
                 "2001:db8::1 - ann [x] b %s \"POST /a?b=%%20 HTTP/2.0\" 302 - \"/r\" \"A b\" \"192.0.2.1, 10.0.0.1\" 0.003"
                     .formatted(TIME)))
         .isEqualTo(
             new Line.Request(
                 Instant.parse("2026-01-05T12:25:36Z").getEpochSecond(),
-                "2001:db8::1",
+                ServerRequest.parseAddress("2001:db8::1", 0, 11),
                 "ann [x] b",
                 "POST",
                 "/a",
@@ -98,14 +109,14 @@ class LineParserTest {
         "GET  HTTP/1.1"
       })
   void skipsWhatIsNoRequestForAPath(String requestLine) {
-    assertThat(parser.parse(BEGINNING + " \"" + requestLine + "\" 400 5"))
+    assertThat(parse(BEGINNING + " \"" + requestLine + "\" 400 5"))
         .isEqualTo(requestLine.matches("[A-Z].*") ? Skip.NO_PATH : Skip.NO_REQUEST);
   }
 
   @Test
   void skipsALineThatIsCutBeforeItsStatusIsWhole() {
     for (int length = 1; length < COMMON.length() - 1; length++) {
-      assertThat(parser.parse(COMMON.substring(0, length))).isEqualTo(Skip.UNREADABLE);
+      assertThat(parse(COMMON.substring(0, length))).isEqualTo(Skip.UNREADABLE);
     }
   }
 
@@ -119,12 +130,43 @@ class LineParserTest {
         "05/Jan/2026:24"
       })
   void skipsATimeThatCannotBe(String date) {
-    assertThat(parser.parse(COMMON.replace("05/Jan/2026:13", date))).isEqualTo(Skip.UNREADABLE);
+    assertThat(parse(COMMON.replace("05/Jan/2026:13", date))).isEqualTo(Skip.UNREADABLE);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"example.com", "example.com:443 192.0.2.7", "-", "17", "192.0.2.300"})
+  @CsvSource({
+    "[2001:DB8:0::1], 2001:db8::1",
+    "fe80::1%eth0, fe80::1",
+    "::ffff:192.0.2.7, 192.0.2.7",
+    "unix:, 127.0.0.1"
+  })
+  void readsAnAddressAsTheRulesDo(String field, String address) {
+    assertThat(request(COMMON.replace("192.0.2.7", field)).peer()).hasToString(address);
+  }
+
+  @Test
+  void seesADateOrZoneThatDiffersInOnePlace() {
+    long second = request(COMMON).second();
+    assertThat(request(COMMON.replace("2026", "2027")).second()).isEqualTo(second + 365 * 86_400);
+    assertThat(request(COMMON.replace("+0130", "+0131")).second()).isEqualTo(second - 60);
+    assertThat(request(COMMON).second()).isEqualTo(second);
+    assertThat(request(COMMON.replace("+0130", "-0130")).second()).isEqualTo(second + 3 * 3_600);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "example.com",
+        "example.com:443 192.0.2.7",
+        "127.0.1.1:80 192.0.2.7",
+        "[::1]:80 192.0.2.7",
+        "-",
+        "17",
+        "192.0.2.300",
+        "192.2",
+        "192.0.2.007"
+      })
   void neverTakesOtherTextForAClient(String field) {
-    assertThat(parser.parse(COMMON.replace("192.0.2.7", field))).isEqualTo(Skip.NO_ADDRESS);
+    assertThat(parse(COMMON.replace("192.0.2.7", field))).isEqualTo(Skip.NO_ADDRESS);
   }
 }

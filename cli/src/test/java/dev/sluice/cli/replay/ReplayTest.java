@@ -29,6 +29,7 @@ class ReplayTest {
 
   private record Settings(String name, Map<String, String> settings) implements Deployment {}
 
+  private static final long ROOMY = 100 << 20;
   private static final List<Hit> HITS = generate();
   private static final byte[] LOG =
       HITS.stream()
@@ -56,20 +57,20 @@ class ReplayTest {
     return hits;
   }
 
-  private static Report replay(String limit, String more, long clientsInHeap) throws Exception {
+  private static Report replay(String limit, String more, long clientBytes) throws Exception {
     Map<String, String> settings = new HashMap<>(Map.of("limit", limit));
     for (String setting : more == null ? new String[0] : more.split(" ", -1)) {
       settings.put(setting.split("=", 2)[0], setting.split("=", 2)[1]);
     }
     Rehearsal rules = Rehearsal.of(new Settings("all", settings));
     try (Logs logs = new Logs(Map.of("log", new ByteArrayInputStream(LOG)));
-        Replay replay = new Replay(rules, logs, path -> path, clientsInHeap)) {
+        Replay replay = new Replay(rules, logs, path -> path, clientBytes)) {
       return replay.run(List.of());
     }
   }
 
   private static Report.Rule rule(String limit, String more) throws Exception {
-    return replay(limit, more, 100_000).rules().getFirst();
+    return replay(limit, more, ROOMY).rules().getFirst();
   }
 
   @ParameterizedTest
@@ -128,7 +129,7 @@ class ReplayTest {
 
   @Test
   void theChartsAddUpToTheTotals() throws Exception {
-    Report report = replay("7/min", null, 100_000);
+    Report report = replay("7/min", null, ROOMY);
     Report.Rule rule = report.rules().getFirst();
     List<Report.Peaks> peaks = rule.sizing().getFirst().peaks();
     assertThat(peaks.stream().mapToLong(Report.Peaks::clients).sum()).isEqualTo(rule.clients());
@@ -144,6 +145,6 @@ class ReplayTest {
   @Test
   void clientsThatOutgrowTheHeapGiveTheSameReport() throws Exception {
     String more = "lockout=2m refund=2xx";
-    assertThat(replay("3/5m", more, 50)).isEqualTo(replay("3/5m", more, 100_000));
+    assertThat(replay("3/5m", more, 5_000)).isEqualTo(replay("3/5m", more, ROOMY));
   }
 }

@@ -7,6 +7,7 @@ import dev.sluice.internal.config.Sources;
 import dev.sluice.internal.rule.Allowance;
 import dev.sluice.internal.rule.ClientRequest;
 import dev.sluice.internal.rule.Rule;
+import dev.sluice.internal.store.MemoryStore;
 import dev.sluice.jmx.RateLimitsMXBean;
 import dev.sluice.spi.Deployment;
 import dev.sluice.spi.Limit;
@@ -43,7 +44,8 @@ public final class EngineRehearsal implements Rehearsal {
     SharedStore store =
         new SharedStore(
             new StoreSettings(
-                StoreSettings.MEMORY, "", configured.timeout(), configured.maxBytes(), () -> now));
+                StoreSettings.MEMORY, "", configured.timeout(), configured.maxBytes(), () -> now),
+            MemoryStore.forRehearsal(configured.maxBytes(), () -> now));
     this.deployment = deployment;
     this.fileBytes = fileBytes;
     this.engine = new SharedEngine(new Application(), deployment, sources, configuration, store);
@@ -145,12 +147,12 @@ public final class EngineRehearsal implements Rehearsal {
     RuleCharge late = hasLateRules ? admission.rehearse(Stage.AFTER_AUTH) : null;
     boolean wasFile = admission.finishRehearsal(outcome);
     List<Step> steps = new ArrayList<>(2);
-    for (RuleCharge stage : new RuleCharge[] {early, late}) {
-      for (RuleCharge each = stage; each != null; each = each.next) {
-        steps.add(new Step(each.charge, each.isRefunded(outcome, response, wasFile)));
+    for (int stage = 0; stage < 2; stage++) {
+      for (RuleCharge each = stage == 0 ? early : late; each != null; each = each.next) {
+        long client = engine.store.local.keyHash().of(each.charge) | 1;
+        steps.add(new Step(each.charge, client, each.isRefunded(outcome, response, wasFile)));
       }
     }
-
     return steps;
   }
 }

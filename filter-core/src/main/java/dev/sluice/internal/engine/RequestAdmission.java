@@ -124,7 +124,9 @@ final class RequestAdmission implements Admission {
   /// Finishes, and returns whether the outcome is that of a file that a rule may exclude.
   boolean finishRehearsal(Outcome outcome) {
     boolean wasFile = file != null && file.isAnswered(outcome, response);
-    finish(outcome);
+    if (awaitsOutcome()) {
+      settle(outcome);
+    }
     return wasFile;
   }
 

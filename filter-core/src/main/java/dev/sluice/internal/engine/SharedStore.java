@@ -22,9 +22,13 @@ final class SharedStore {
   final InFlight inFlight = new InFlight();
 
   SharedStore(StoreSettings settings) {
+    this(settings, MemoryStore.open(settings));
+  }
+
+  SharedStore(StoreSettings settings, MemoryStore local) {
     this.settings = settings;
     this.place = settings.url().equals(StoreSettings.MEMORY) ? new Object() : placeOf(settings);
-    this.local = MemoryStore.open(settings);
+    this.local = local;
     this.main = new KeyGuard(FallbackStore.open(settings, local), settings.shared(), local);
   }
 

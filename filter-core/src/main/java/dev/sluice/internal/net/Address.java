@@ -1,9 +1,10 @@
 package dev.sluice.internal.net;
 
+import dev.sluice.spi.IpAddress;
 import org.jspecify.annotations.Nullable;
 
 /** An IPv6 address, or an IPv4 address in its IPv4-mapped form. */
-public record Address(long high, long low) implements Comparable<Address> {
+public record Address(long high, long low) implements IpAddress, Comparable<Address> {
   static final Address LOOPBACK = ipv4(0x7f000001L);
 
   private static final String HEX = "0123456789abcdef";
@@ -11,6 +12,11 @@ public record Address(long high, long low) implements Comparable<Address> {
   /** Reads an address, dropping its port, brackets and zone. Returns null if the text is none. */
   public static @Nullable Address parse(String text) {
     return AddressSyntax.parse(text, 0, text.length());
+  }
+
+  /** The same for {@code text[from, to)}, where a port makes it none. */
+  public static @Nullable Address parseWithoutPort(String text, int from, int to) {
+    return AddressSyntax.parse(text, from, to, false);
   }
 
   /** The IPv4 address in the last 32 of some bits. */

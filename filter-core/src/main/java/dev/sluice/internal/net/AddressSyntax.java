@@ -13,6 +13,10 @@ final class AddressSyntax {
 
   /** Reads {@code text[from, to)}, in time linear in that length. */
   static @Nullable Address parse(String text, int from, int to) {
+    return parse(text, from, to, true);
+  }
+
+  static @Nullable Address parse(String text, int from, int to, boolean portAllowed) {
     while (from < to && text.charAt(from) <= ' ') {
       from++;
     }
@@ -24,9 +28,11 @@ final class AddressSyntax {
     }
     if (text.charAt(from) == '[') {
       int close = find(text, ']', from, to);
-      return close < to && isPortOrEnd(text, close + 1, to) ? ipv6(text, from + 1, close) : null;
+      boolean closed =
+          close < to && (portAllowed ? isPortOrEnd(text, close + 1, to) : close + 1 == to);
+      return closed ? ipv6(text, from + 1, close) : null;
     }
-    long ipv4 = ipv4(text, from, to, true);
+    long ipv4 = ipv4(text, from, to, portAllowed);
     return ipv4 >= 0 ? Address.ipv4(ipv4) : ipv6(text, from, to);
   }
 

@@ -45,7 +45,9 @@ public record Proxies(AddressSet trusted, String header, int ipv4Prefix, int ipv
   public Client clientOf(ServerRequest request) {
     Forwarded arrived = request.forwarded();
     if (arrived == null) {
-      return clientOf(request.peer(), request::headerLines);
+      return request.parsedPeer() instanceof Address peer
+          ? clientAt(peer, request::headerLines)
+          : clientOf(request.peer(), request::headerLines);
     }
     Headers headers = arrived.headerLines()::apply;
     String sent = trusted.isEmpty() && headers.headerLines(header).isEmpty() ? "Forwarded" : header;
@@ -83,12 +85,13 @@ public record Proxies(AddressSet trusted, String header, int ipv4Prefix, int ipv
   public Client clientOf(@Nullable String peerText, Headers headers) {
     Address address =
         peerText == null || peerText.isEmpty() ? Address.LOOPBACK : Address.parse(peerText);
-    if (address == null) {
-      return UNKNOWN;
-    }
-    return trusted.contains(address)
-        ? behind(address, headers.headerLines(header))
-        : client(address, Origin.PEER);
+    return address == null ? UNKNOWN : clientAt(address, headers);
+  }
+
+  private Client clientAt(Address peer, Headers headers) {
+    return trusted.contains(peer)
+        ? behind(peer, headers.headerLines(header))
+        : client(peer, Origin.PEER);
   }
 
   private Client behind(Address proxy, List<String> lines) {

@@ -42,18 +42,27 @@ public final class MemoryStore implements Store {
   }
 
   MemoryStore(long maxBytes, @Nullable LongSupplier clock, KeyHash keyHash) {
-    this(maxBytes, Stripes.countFor(maxBytes), clock, keyHash);
+    this(new Stripes(maxBytes, Stripes.countFor(maxBytes)), StoreClock.of(clock), keyHash);
   }
 
   MemoryStore(long maxBytes, int stripeCount, @Nullable LongSupplier clock, Random seeds) {
-    this(maxBytes, stripeCount, clock, new KeyHash(seeds));
+    this(new Stripes(maxBytes, stripeCount), StoreClock.of(clock), new KeyHash(seeds));
   }
 
-  private MemoryStore(
-      long maxBytes, int stripeCount, @Nullable LongSupplier clock, KeyHash keyHash) {
-    this.clock = StoreClock.of(clock);
+  private MemoryStore(Stripes stripes, StoreClock clock, KeyHash keyHash) {
+    this.clock = clock;
     this.keyHash = keyHash;
-    this.stripes = new Stripes(maxBytes, stripeCount);
+    this.stripes = stripes;
+  }
+
+  /**
+   * A store for one thread, whose clock never goes back. It does not sweep: that clock may run
+   * through a month in seconds, and a table that fills drops its recovered keys anyway.
+   */
+  public static MemoryStore forRehearsal(long maxBytes, LongSupplier clock) {
+    Stripes stripes = new Stripes(maxBytes, Stripes.countFor(maxBytes));
+    stripes.stopSweeping();
+    return new MemoryStore(stripes, StoreClock.steady(clock), new KeyHash(new SecureRandom()));
   }
 
   /**
@@ -289,7 +298,7 @@ public final class MemoryStore implements Store {
     return stripes;
   }
 
-  KeyHash keyHash() {
+  public KeyHash keyHash() {
     return keyHash;
   }
 

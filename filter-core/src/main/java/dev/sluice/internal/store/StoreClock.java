@@ -37,6 +37,21 @@ abstract class StoreClock implements LongSupplier {
             System::nanoTime, () -> ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now()));
   }
 
+  /// One thread's clock, which never goes back and so needs no watching.
+  static StoreClock steady(LongSupplier given) {
+    return new StoreClock() {
+      @Override
+      public long getAsLong() {
+        return given.getAsLong();
+      }
+
+      @Override
+      void move(long nanos) {
+        throw new UnsupportedOperationException("a rehearsal resumes nothing");
+      }
+    };
+  }
+
   /// Counts ticks, and looks at the wall clock once a second.
   static final class Paired extends StoreClock {
     private static final long CHECK_NANOS = TimeUnit.SECONDS.toNanos(1);

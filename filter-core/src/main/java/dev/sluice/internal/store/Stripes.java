@@ -85,6 +85,10 @@ final class Stripes implements Iterable<Stripe> {
     }
   }
 
+  void stopSweeping() {
+    nextSweep.set(Long.MAX_VALUE);
+  }
+
   /// Callers take turns to sweep one stripe, so that memory comes back with no thread.
   void sweepIfDue(long now) {
     long due = nextSweep.get();

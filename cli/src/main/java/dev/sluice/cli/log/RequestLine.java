@@ -1,0 +1,55 @@
+package dev.sluice.cli.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.spi.ServerRequest;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/// What a logged `GET /a?b=c HTTP/1.1` asks for.
+///
+/// @param path decoded, as rules see it
+record RequestLine(String method, String path, @Nullable String rawQuery) {
+  private static final Pattern ORIGIN = Pattern.compile("(?i)https?://[^/?]*+");
+  private static final long GET = wordOf("GET ");
+  private static final long HTTP = wordOf(" HTTP/");
+
+  private static long wordOf(String text) {
+    return new Chunk((text + "\0".repeat(Long.BYTES)).getBytes(UTF_8), 0).word(0);
+  }
+
+  /// The space after the method, or -1 if this is no request line.
+  static int methodEnd(byte[] bytes, int from, int to) {
+    for (int i = from; i < to; i++) {
+      byte c = bytes[i];
+      if ((c < 'A' || c > 'Z') && (c < 'a' || c > 'z') && (c != '-' || i == from)) {
+        return c == ' ' && i > from ? i : -1;
+      }
+    }
+    return -1;
+  }
+
+  /// Reads `[from, to)`, or returns null if it asks for something else than a path.
+  static @Nullable RequestLine of(Chunk chunk, int from, int methodEnd, int to) {
+    String method = (int) chunk.word(from) == GET ? "GET" : chunk.text(from, methodEnd);
+    int start = methodEnd + 1;
+    int space = to - 1;
+    while (chunk.bytes[space] != ' ') {
+      space--;
+    }
+    int end = space >= start && chunk.word(space) << 16 == HTTP << 16 ? space : to;
+    return decoded(method, Escapes.undo(chunk.text(start, end)));
+  }
+
+  private static @Nullable RequestLine decoded(String method, String target) {
+    if (target.isEmpty() || target.charAt(0) != '/') {
+      Matcher origin = ORIGIN.matcher(target);
+      return origin.lookingAt() ? decoded(method, "/" + target.substring(origin.end())) : null;
+    }
+    int query = target.indexOf('?');
+    String path = ServerRequest.decodePath(query < 0 ? target : target.substring(0, query));
+    return new RequestLine(
+        method, ServerRequest.withoutDots(path), query < 0 ? null : target.substring(query + 1));
+  }
+}

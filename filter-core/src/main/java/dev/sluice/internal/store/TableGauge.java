@@ -1,0 +1,45 @@
+package dev.sluice.internal.store;
+
+import dev.sluice.OnStoreFailure;
+import dev.sluice.internal.algorithm.Meter;
+import dev.sluice.spi.Charge;
+import dev.sluice.spi.Gauge;
+import dev.sluice.spi.Key;
+import dev.sluice.spi.Limit;
+import dev.sluice.spi.Policy;
+import java.util.List;
+
+/// The memory store's counters without its locks, clock and hashing, which one thread does not
+/// need.
+public final class TableGauge implements Gauge {
+  private static final Key UNUSED = new Key(Key.GIVEN, "");
+
+  private final Meter meter;
+  private final Policy policy;
+  private final Stripes stripes;
+  private Charge charge;
+
+  public TableGauge(Limit limit, long maxBytes) {
+    this.meter = (Meter) limit;
+    this.policy = new Policy("gauge", List.of(limit), 0, false, OnStoreFailure.LOCAL);
+    this.stripes = new Stripes(maxBytes, Stripes.countFor(maxBytes));
+    this.charge = new Charge(policy, UNUSED, 1);
+  }
+
+  @Override
+  public long take(long client, long now, long cost, boolean refunded) {
+    if (charge.cost() != cost) {
+      charge = new Charge(policy, UNUSED, cost);
+    }
+    charge.clearAnswer();
+    charge.markDecided(now);
+    Stripe stripe = stripes.of(client);
+    Counters.take(stripe, client, meter, charge, now, Meter.Mode.TAKE);
+    if (!charge.fits()) {
+      return meter.capacity() + 1;
+    } else if (refunded) {
+      Counters.settle(stripe, client, 0, charge, 0, false, now, now);
+    }
+    return meter.capacity() - charge.remaining();
+  }
+}
