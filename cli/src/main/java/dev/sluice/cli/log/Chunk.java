@@ -55,4 +55,9 @@ final class Chunk {
   String text(int from, int to) {
     return new String(bytes, from, to - from, UTF_8);
   }
+
+  /// The same, quicker, for bytes that are known to be ASCII.
+  String ascii(int from, int to) {
+    return chars.substring(from, to);
+  }
 }

@@ -56,7 +56,7 @@ final class LineParser {
     String referrer = null;
     String agent = null;
     String forwardedFor = null;
-    int at = wordEnd(bytes, requestEnd + 6, end);
+    int at = chunk.find(' ', requestEnd + 6, end);
     for (; fields < 3 && at + 1 < end && bytes[at + 1] == '"'; fields++) {
       int close = closingQuote(chunk, at + 1, end);
       String value = keepsAgent || fields == 2 ? value(chunk, at + 2, close) : null;

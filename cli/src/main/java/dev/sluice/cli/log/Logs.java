@@ -8,11 +8,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
-import java.util.function.Consumer;
 
-/// Several logs as one, in order of time. A thread of its own reads ahead of the caller.
+/// Several logs as one, in order of time.
 public final class Logs implements Closeable {
-
   private static final int MOST_LATE_PERCENT = 5;
 
   /// A log, and its next request.
@@ -24,6 +22,7 @@ public final class Logs implements Closeable {
       new PriorityQueue<>(
           Comparator.comparingLong((Head it) -> it.request.second()).thenComparingInt(Head::rank));
   private final Sorter sorter = new Sorter(Runtime.getRuntime().maxMemory() / 4);
+  private long requests;
 
   /// Reads each log, given by its name, up to its first request.
   ///
@@ -46,7 +45,7 @@ public final class Logs implements Closeable {
     }
   }
 
-  /// The fields that every log begins with. Ask before [#forEach].
+  /// The fields that every log begins with. Ask before [#next].
   public Format format() {
     return Format.least(heads.stream().map(head -> head.request.format()));
   }
@@ -56,27 +55,36 @@ public final class Logs implements Closeable {
     files.forEach(file -> file.parser.dropAgent());
   }
 
-  /// Gives the requests to an action, some hundreds at a time, on the caller's thread.
+  /// The next requests, some hundreds of them; none at the end.
   ///
   /// @throws LogException if a log cannot be read to its end, or is far out of order
-  public void forEach(Consumer<List<Line.Request>> action) throws InterruptedException {
-    ReadAhead.run("sluice-log", this::merge, action);
+  public List<Line.Request> next() {
+    while (!sorter.hasBatch() && !heads.isEmpty()) {
+      readEarliest();
+    }
+    if (heads.isEmpty()) {
+      finish();
+    }
+    return sorter.takeBatch();
   }
 
-  private void merge(Consumer<List<Line.Request>> out) {
-    long requests = 0;
-    for (Head head = heads.poll(); head != null; head = heads.poll()) {
-      long othersBegin = heads.isEmpty() ? Long.MAX_VALUE : heads.element().request.second();
-      Line.Request request = head.request;
-      for (; request != null && request.second() <= othersBegin; request = head.file.next()) {
-        sorter.add(request, out);
-        requests++;
-      }
-      if (request != null) {
-        heads.add(new Head(head.file, head.rank, request));
-      }
+  /// Reads the log that is furthest behind, until another is or a batch is ready.
+  private void readEarliest() {
+    Head head = heads.remove();
+    long othersBegin = heads.isEmpty() ? Long.MAX_VALUE : heads.element().request.second();
+    Line.Request request = head.request;
+    while (request != null && request.second() <= othersBegin && !sorter.hasBatch()) {
+      sorter.add(request);
+      requests++;
+      request = head.file.next();
     }
-    sorter.finish(out);
+    if (request != null) {
+      heads.add(new Head(head.file, head.rank, request));
+    }
+  }
+
+  private void finish() {
+    sorter.finish();
     // Played in one instant, so many would look like a flood.
     if (sorter.farLate() * 100 > requests * MOST_LATE_PERCENT) {
       throw new LogException(

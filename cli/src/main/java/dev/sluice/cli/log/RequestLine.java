@@ -14,6 +14,13 @@ record RequestLine(String method, String path, @Nullable String rawQuery) {
   private static final Pattern ORIGIN = Pattern.compile("(?i)https?://[^/?]*+");
   private static final long GET = wordOf("GET ");
   private static final long HTTP = wordOf(" HTTP/");
+  private static final boolean[] PLAIN = new boolean[256];
+
+  static {
+    for (int c = 0; c < 128; c++) {
+      PLAIN[c] = Character.isLetterOrDigit(c) || "/.-_".indexOf(c) >= 0;
+    }
+  }
 
   private static long wordOf(String text) {
     return new Chunk((text + "\0".repeat(Long.BYTES)).getBytes(UTF_8), 0).word(0);
@@ -39,7 +46,28 @@ record RequestLine(String method, String path, @Nullable String rawQuery) {
       space--;
     }
     int end = space >= start && chunk.word(space) << 16 == HTTP << 16 ? space : to;
+    int pathEnd = plainPathEnd(chunk.bytes, start);
+    if (pathEnd == end || (pathEnd >= 0 && chunk.bytes[pathEnd] == '?')) {
+      String query = pathEnd == end ? null : Escapes.undo(chunk.text(pathEnd + 1, end));
+      return new RequestLine(method, chunk.ascii(start, pathEnd), query);
+    }
     return decoded(method, Escapes.undo(chunk.text(start, end)));
+  }
+
+  /// Most paths need no decoding or tidying. Returns where such a one ends, or else -1.
+  private static int plainPathEnd(byte[] bytes, int from) {
+    if (bytes[from] != '/') {
+      return -1;
+    }
+    int at = from + 1;
+    for (; PLAIN[bytes[at] & 0xff]; at++) {
+      // A slash or a dot, which differ in the last bit, after a slash; with no branch to
+      // mispredict.
+      if (((bytes[at - 1] ^ '/') | ((bytes[at] | 1) ^ '/')) == 0) {
+        return -1;
+      }
+    }
+    return at > from + 1 && bytes[at - 1] == '/' ? -1 : at;
   }
 
   private static @Nullable RequestLine decoded(String method, String target) {

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.sluice.cli.log.Format;
 import dev.sluice.cli.log.Line;
 import dev.sluice.cli.log.Logs;
-import dev.sluice.cli.log.ReadAhead;
 import dev.sluice.jmx.RateLimitsMXBean.RuleCounts;
 import dev.sluice.spi.Rehearsal;
 import dev.sluice.spi.Rehearsal.RuleOutline;
@@ -16,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -101,8 +99,7 @@ public final class Replay implements Closeable {
   ///
   /// @param warnings the engine's, which are read when the last request has been played
   public Report run(List<String> warnings) throws IOException, InterruptedException {
-    // With the logs' own, that is three threads: to read, to decide and to count.
-    ReadAhead.run("sluice-rules", this::decideAll, batch -> batch.forEach(totals::add));
+    new Relay<>(logs::next, this::decide, totals::add).run();
     List<RuleCounts> counts = rehearsal.management().getRules();
     List<Report.Rule> rules = new ArrayList<>();
     for (int i = 0; i < replayed.size(); i++) {
@@ -113,12 +110,12 @@ public final class Replay implements Closeable {
     return totals.report(rules, notReplayed, notes, logs.skipped());
   }
 
-  private void decideAll(Consumer<List<Played>> out) throws InterruptedException {
-    logs.forEach(lines -> {
-      List<Played> played = new ArrayList<>(lines.size());
-      lines.forEach(line -> played.add(decide(line)));
-      out.accept(played);
-    });
+  private List<Played> decide(List<Line.Request> lines) {
+    List<Played> played = new ArrayList<>(lines.size());
+    for (Line.Request line : lines) {
+      played.add(decide(line));
+    }
+    return played;
   }
 
   private Played decide(Line.Request line) {

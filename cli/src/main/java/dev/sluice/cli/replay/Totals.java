@@ -38,7 +38,13 @@ final class Totals implements Closeable {
         rule -> tallies.put(rule.name(), new RuleTally(rule, clientBytes / rules.size())));
   }
 
-  void add(Played played) {
+  void add(List<Played> batch) {
+    for (Played played : batch) {
+      add(played);
+    }
+  }
+
+  private void add(Played played) {
     last = played.second();
     first = first < 0 ? last : first;
     requests++;

@@ -1,12 +1,15 @@
 package dev.sluice.cli.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.cli.log.Line.Skip;
 import dev.sluice.spi.ServerRequest;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -142,6 +145,25 @@ class LineParserTest {
   })
   void readsAnAddressAsTheRulesDo(String field, String address) {
     assertThat(request(COMMON.replace("192.0.2.7", field)).peer()).hasToString(address);
+  }
+
+  @Test
+  void aPathThatLooksPlainIsTheOneThatDecodingGives() {
+    Random random = new Random(1);
+    List<String> parts = List.of("/", "/", ".", "a", "-", "_", "%41", ";", "?", "é", "+");
+    for (int i = 0; i < 20_000; i++) {
+      String target =
+          random
+              .ints(random.nextInt(7), 0, parts.size())
+              .mapToObj(parts::get)
+              .collect(joining("", "/", ""));
+      String[] halves = target.split("\\?", 2);
+      Line.Request request = request(COMMON.replace("GET / ", "GET " + target + " "));
+      assertThat(request.path())
+          .as(target)
+          .isEqualTo(ServerRequest.withoutDots(ServerRequest.decodePath(halves[0])));
+      assertThat(request.rawQuery()).as(target).isEqualTo(halves.length > 1 ? halves[1] : null);
+    }
   }
 
   @Test

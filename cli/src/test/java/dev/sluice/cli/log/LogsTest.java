@@ -49,9 +49,11 @@ class LogsTest {
     return new Logs(named);
   }
 
-  private static List<Long> seconds(Logs logs) throws InterruptedException {
+  private static List<Long> seconds(Logs logs) {
     List<Long> seconds = new ArrayList<>();
-    logs.forEach(batch -> batch.forEach(request -> seconds.add(request.second())));
+    for (var batch = logs.next(); !batch.isEmpty(); batch = logs.next()) {
+      batch.forEach(request -> seconds.add(request.second()));
+    }
     return seconds;
   }
 

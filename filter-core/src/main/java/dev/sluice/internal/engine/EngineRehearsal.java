@@ -146,13 +146,20 @@ public final class EngineRehearsal implements Rehearsal {
     RuleCharge early = admission.rehearse(Stage.BEFORE_AUTH);
     RuleCharge late = hasLateRules ? admission.rehearse(Stage.AFTER_AUTH) : null;
     boolean wasFile = admission.finishRehearsal(outcome);
-    List<Step> steps = new ArrayList<>(2);
-    for (int stage = 0; stage < 2; stage++) {
-      for (RuleCharge each = stage == 0 ? early : late; each != null; each = each.next) {
-        long client = engine.store.local.keyHash().of(each.charge) | 1;
-        steps.add(new Step(each.charge, client, each.isRefunded(outcome, response, wasFile)));
+    if (early != null && early.next == null && late == null) {
+      return List.of(step(early, outcome, response, wasFile));
+    }
+    List<Step> steps = new ArrayList<>();
+    for (RuleCharge stage : new RuleCharge[] {early, late}) {
+      for (RuleCharge each = stage; each != null; each = each.next) {
+        steps.add(step(each, outcome, response, wasFile));
       }
     }
     return steps;
+  }
+
+  private Step step(RuleCharge each, Outcome outcome, ServerResponse response, boolean wasFile) {
+    long client = engine.store.local.keyHash().of(each.charge) | 1;
+    return new Step(each.charge, client, each.isRefunded(outcome, response, wasFile));
   }
 }

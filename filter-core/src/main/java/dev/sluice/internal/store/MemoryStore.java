@@ -55,14 +55,10 @@ public final class MemoryStore implements Store {
     this.stripes = stripes;
   }
 
-  /**
-   * A store for one thread, whose clock never goes back. It does not sweep: that clock may run
-   * through a month in seconds, and a table that fills drops its recovered keys anyway.
-   */
+  /** A store for one thread, whose clock never goes back. */
   public static MemoryStore forRehearsal(long maxBytes, LongSupplier clock) {
-    Stripes stripes = new Stripes(maxBytes, Stripes.countFor(maxBytes));
-    stripes.stopSweeping();
-    return new MemoryStore(stripes, StoreClock.steady(clock), new KeyHash(new SecureRandom()));
+    return new MemoryStore(
+        Stripes.forRehearsal(maxBytes), StoreClock.steady(clock), new KeyHash(new SecureRandom()));
   }
 
   /**

@@ -33,6 +33,7 @@ final class Stripe extends Table {
   }
 
   private long budgetBytes;
+  private long droppedAt;
   private final Census census;
 
   Stripe(long budgetBytes, Census census) {
@@ -127,12 +128,16 @@ final class Stripe extends Table {
     return (int) (size() * 100L / loadPercent) + MIN_CAPACITY;
   }
 
-  private void dropRecovered(long now) {
+  /** Returns whether there were any. */
+  private boolean dropRecovered(long now) {
+    int before = size();
+    droppedAt = now;
     for (int slot = 0; slot < capacity(); slot++) {
       while (isRecovered(slot, now)) {
         removeAt(slot);
       }
     }
+    return size() < before;
   }
 
   @SuppressWarnings("ShortCircuitBoolean") // Whether a slot is empty is a branch none can predict.
@@ -145,6 +150,10 @@ final class Stripe extends Table {
   }
 
   private void evict(int start, long spared, long now) {
+    // A sample can miss the recovered keys, and they pile up where no sweep has come.
+    if (now - droppedAt > Stripes.SWEEP_ALL_NANOS && dropRecovered(now)) {
+      return;
+    }
     int victim = sample(shares.groupToGiveWay(), start, spared, now);
     if (victim < 0) {
       victim = sample(ANY_GROUP, start, spared, now);

@@ -13,7 +13,7 @@ final class Stripes implements Iterable<Stripe> {
   private static final int MAX_STRIPES = 1 << KeyHash.STRIPE_BITS;
 
   private static final long KEPT_BYTES = 1 << 10;
-  private static final long SWEEP_ALL_NANOS = TimeUnit.SECONDS.toNanos(30);
+  static final long SWEEP_ALL_NANOS = TimeUnit.SECONDS.toNanos(30);
 
   final Census census = new Census();
 
@@ -26,6 +26,14 @@ final class Stripes implements Iterable<Stripe> {
   Stripes(long maxBytes, int count) {
     stripes = new Stripe[count];
     Arrays.setAll(stripes, _ -> new Stripe(maxBytes / count, census));
+  }
+
+  /// Nobody waits for a lock there, and fewer stripes stay in the cache. Nothing sweeps them: a
+  /// rehearsal's clock may run through a month in seconds.
+  static Stripes forRehearsal(long maxBytes) {
+    Stripes stripes = new Stripes(maxBytes, countFor(maxBytes / 16));
+    stripes.nextSweep.set(Long.MAX_VALUE);
+    return stripes;
   }
 
   static int countFor(long maxBytes) {
@@ -83,10 +91,6 @@ final class Stripes implements Iterable<Stripe> {
     } finally {
       stripe.unlock();
     }
-  }
-
-  void stopSweeping() {
-    nextSweep.set(Long.MAX_VALUE);
   }
 
   /// Callers take turns to sweep one stripe, so that memory comes back with no thread.

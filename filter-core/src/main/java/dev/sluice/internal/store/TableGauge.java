@@ -22,7 +22,7 @@ public final class TableGauge implements Gauge {
   public TableGauge(Limit limit, long maxBytes) {
     this.meter = (Meter) limit;
     this.policy = new Policy("gauge", List.of(limit), 0, false, OnStoreFailure.LOCAL);
-    this.stripes = new Stripes(maxBytes, Stripes.countFor(maxBytes));
+    this.stripes = Stripes.forRehearsal(maxBytes);
     this.charge = new Charge(policy, UNUSED, 1);
   }
 

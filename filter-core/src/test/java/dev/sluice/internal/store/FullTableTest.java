@@ -63,6 +63,22 @@ class FullTableTest {
   }
 
   @Test
+  void withNoSweepsTheRecoveredKeysStillGoBeforeAnyLiveOne() {
+    MemoryStore unswept = MemoryStore.forRehearsal(MB, now::get);
+    Policy policy = Policies.of("r", null, "5/h");
+    IntStream.range(0, 30_000).forEach(i -> passes(unswept, policy, "flood" + i));
+    long evicted = unswept.census().get("r").evictions();
+    assertThat(evicted).isPositive();
+    now.addAndGet(TimeUnit.HOURS.toNanos(2));
+    // 18,000 are live at a time, of some 21,000 that fit.
+    for (int i = 0; i < 60_000; i++) {
+      now.addAndGet(TimeUnit.MILLISECONDS.toNanos(200));
+      passes(unswept, policy, "later" + i);
+    }
+    assertThat(unswept.census().get("r").evictions()).isEqualTo(evicted);
+  }
+
+  @Test
   void newcomersDoNotEvictEachOther() {
     Policy policy = Policies.of("r", null, "5/h");
     flood(policy, "old", 100_000, 2);

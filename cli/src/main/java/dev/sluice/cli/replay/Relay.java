@@ -1,0 +1,75 @@
+package dev.sluice.cli.replay;
+
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/// Takes batches through three stages, each of which sees them one at a time and in order. A thread
+/// stays with its batch and not with a stage, so that the batch stays in one core's cache.
+final class Relay<A, B> {
+  private static final int STAGES = 3;
+
+  private final Semaphore reading = new Semaphore(1);
+  private final Semaphore deciding = new Semaphore(1);
+  private final Semaphore counting = new Semaphore(1);
+
+  // What the caller does about each thread's end.
+  private final BlockingQueue<Runnable> ends = new LinkedBlockingQueue<>();
+
+  private final Supplier<List<A>> read;
+  private final Function<List<A>, List<B>> decide;
+  private final Consumer<List<B>> count;
+
+  /// `read` gives empty batches at the end.
+  Relay(Supplier<List<A>> read, Function<List<A>, List<B>> decide, Consumer<List<B>> count) {
+    this.read = read;
+    this.decide = decide;
+    this.count = count;
+  }
+
+  /// Runs to the end, or throws what a stage throws.
+  void run() throws InterruptedException {
+    Thread[] threads = new Thread[Math.min(STAGES, Runtime.getRuntime().availableProcessors())];
+    for (int i = 0; i < threads.length; i++) {
+      threads[i] = Thread.ofPlatform().name("sluice-replay").daemon().start(this::work);
+    }
+    try {
+      for (Thread _ : threads) {
+        ends.take().run();
+      }
+    } finally {
+      List.of(threads).forEach(Thread::interrupt);
+    }
+  }
+
+  private void work() {
+    try {
+      while (carryBatch()) {}
+      ends.add(() -> {});
+    } catch (InterruptedException _) {
+      // The caller has stopped.
+    } catch (RuntimeException | Error e) {
+      ends.add(() -> {
+        throw e;
+      });
+    }
+  }
+
+  /// A stage that fails is never released, so no later batch enters it.
+  private boolean carryBatch() throws InterruptedException {
+    reading.acquire();
+    List<A> batch = read.get();
+    deciding.acquire();
+    reading.release();
+    List<B> decided = decide.apply(batch);
+    counting.acquire();
+    deciding.release();
+    count.accept(decided);
+    counting.release();
+    return !batch.isEmpty();
+  }
+}
