@@ -76,6 +76,15 @@ class ReplayCommandTest {
   }
 
   @Test
+  void theLoggedQueryFeedsKeysConditionsAndCosts() throws IOException {
+    String[] log = {HOME, line(A, 0, "GET /?n=2", 200), line(A, 0, "GET /?n=2", 200)};
+    assertThat(refused("limit = 1/min", log)).isEqualTo(2);
+    assertThat(refused("limit = 1/min\nkey = query:n", log)).isOne();
+    assertThat(refused("limit = 1/min\nwhen = query:n", log)).isOne();
+    assertThat(refused("limit = 4/min\ncost = query:n", log)).isOne();
+  }
+
+  @Test
   void aDryRunIsEnforcedSoWhatItRefusesCostsNothingElsewhere() throws IOException {
     JsonNode report =
         json("rule.a.limit = 1/min\nrule.a.mode = dry-run\nrule.b.limit = 2/min", HOME, HOME, HOME);

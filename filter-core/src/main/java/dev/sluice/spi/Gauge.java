@@ -15,4 +15,7 @@ public interface Gauge {
   /// @param now in nanoseconds since the epoch; it must never go back
   /// @param refunded whether to give the cost back at once
   long take(long client, long now, long cost, boolean refunded);
+
+  /// Whether it has forgotten a live count, so that it may have shown too little.
+  boolean hasForgotten();
 }

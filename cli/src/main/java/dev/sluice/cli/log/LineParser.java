@@ -12,11 +12,13 @@ final class LineParser {
 
   private final Timestamps timestamps = new Timestamps();
 
+  private boolean keepsQuery = true;
   private boolean keepsAgent = true;
 
-  /// Leaves out the referrer and the user agent from now on: they are half of a log.
-  void dropAgent() {
-    keepsAgent = false;
+  /// See [Logs#keep].
+  void keep(boolean query, boolean agent) {
+    keepsQuery = query;
+    keepsAgent = agent;
   }
 
   /// Reads the line in `[start, end)`.
@@ -47,7 +49,9 @@ final class LineParser {
     }
     int methodEnd = RequestLine.methodEnd(bytes, request + 1, requestEnd);
     RequestLine asked =
-        methodEnd < 0 ? null : RequestLine.of(chunk, request + 1, methodEnd, requestEnd);
+        methodEnd < 0
+            ? null
+            : RequestLine.of(chunk, request + 1, methodEnd, requestEnd, keepsQuery);
     if (asked == null) {
       return methodEnd < 0 ? Skip.NO_REQUEST : Skip.NO_PATH;
     }

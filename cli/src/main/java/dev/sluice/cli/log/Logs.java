@@ -50,9 +50,10 @@ public final class Logs implements Closeable {
     return Format.least(heads.stream().map(head -> head.request.format()));
   }
 
-  /// Says that the referrer and the user agent will not be read.
-  public void dropAgent() {
-    files.forEach(file -> file.parser.dropAgent());
+  /// Says whether the query, and the referrer and user agent, will be read. They are most of a log,
+  /// and need not be kept otherwise.
+  public void keep(boolean query, boolean agent) {
+    files.forEach(file -> file.parser.keep(query, agent));
   }
 
   /// The next requests, some hundreds of them; none at the end.

@@ -37,8 +37,9 @@ record RequestLine(String method, String path, @Nullable String rawQuery) {
     return -1;
   }
 
-  /// Reads `[from, to)`, or returns null if it asks for something else than a path.
-  static @Nullable RequestLine of(Chunk chunk, int from, int methodEnd, int to) {
+  /// Reads `[from, to)`, or returns null if it asks for something else than a path. The query may
+  /// be left out unless it is wanted.
+  static @Nullable RequestLine of(Chunk chunk, int from, int methodEnd, int to, boolean withQuery) {
     String method = (int) chunk.word(from) == GET ? "GET" : chunk.text(from, methodEnd);
     int start = methodEnd + 1;
     int space = to - 1;
@@ -48,7 +49,8 @@ record RequestLine(String method, String path, @Nullable String rawQuery) {
     int end = space >= start && chunk.word(space) << 16 == HTTP << 16 ? space : to;
     int pathEnd = plainPathEnd(chunk.bytes, start);
     if (pathEnd == end || (pathEnd >= 0 && chunk.bytes[pathEnd] == '?')) {
-      String query = pathEnd == end ? null : Escapes.undo(chunk.text(pathEnd + 1, end));
+      String query =
+          pathEnd == end || !withQuery ? null : Escapes.undo(chunk.text(pathEnd + 1, end));
       return new RequestLine(method, chunk.ascii(start, pathEnd), query);
     }
     return decoded(method, Escapes.undo(chunk.text(start, end)));

@@ -40,7 +40,7 @@ final class Demand {
   private final NavigableMap<Long, Long> widePeaks = new TreeMap<>();
 
   /// `slot` is where its [#GAUGES] begin among a client's peaks.
-  Demand(RuleOutline rule, String plan, Limit limit, int slot) {
+  Demand(RuleOutline rule, String plan, Limit limit, int slot, long gaugeBytes) {
     this.plan = plan;
     this.limit = limit;
     this.slot = slot;
@@ -49,17 +49,15 @@ final class Demand {
     this.bucket = !window && limit.algorithm() != null;
     double refilled = LONGEST_REFILL / limit.periodNanos() * limit.count();
     long most = bucket ? (long) Math.min(Charge.MAX_COST, refilled) : Charge.MAX_COST;
-    this.wide = gauge(rule, most);
+    this.wide = gauge(rule, most, gaugeBytes);
     // Slices of a second or less keep a log's times apart anyway.
     boolean blurs = window && limit.periodNanos() / slices > SECOND;
-    this.narrow = blurs ? gauge(rule, slices) : null;
+    this.narrow = blurs ? gauge(rule, slices, gaugeBytes) : null;
   }
 
-  private Gauge gauge(RuleOutline rule, long size) {
+  private Gauge gauge(RuleOutline rule, long size, long bytes) {
     String text = sized(size).replaceFirst(" delay.*", "");
-    return Gauge.of(
-        Limit.parse(text, null, slices, rule.zone()).getFirst(),
-        Runtime.getRuntime().maxMemory() / 4);
+    return Gauge.of(Limit.parse(text, null, slices, rule.zone()).getFirst(), bytes);
   }
 
   /// The limit's text with another count or, for a bucket, another burst.
@@ -103,6 +101,10 @@ final class Demand {
       widePeaks.merge(byWide, 1L, Long::sum);
       peaks.merge(narrow == null || byNarrow > slices ? byWide : byNarrow, 1L, Long::sum);
     }
+  }
+
+  boolean hasForgotten() {
+    return wide.hasForgotten() || (narrow != null && narrow.hasForgotten());
   }
 
   boolean hasClients() {

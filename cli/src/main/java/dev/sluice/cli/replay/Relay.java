@@ -1,12 +1,11 @@
 package dev.sluice.cli.replay;
 
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// Takes batches through three stages, each of which sees them one at a time and in order. A thread
 /// stays with its batch and not with a stage, so that the batch stays in one core's cache.
@@ -17,8 +16,9 @@ final class Relay<A, B> {
   private final Semaphore deciding = new Semaphore(1);
   private final Semaphore counting = new Semaphore(1);
 
-  // What the caller does about each thread's end.
-  private final BlockingQueue<Runnable> ends = new LinkedBlockingQueue<>();
+  // Reporting an end allocates nothing, because the heap may be full.
+  private final Semaphore ended = new Semaphore(0);
+  private volatile @Nullable Throwable failure;
 
   private final Supplier<List<A>> read;
   private final Function<List<A>, List<B>> decide;
@@ -39,24 +39,29 @@ final class Relay<A, B> {
     }
     try {
       for (Thread _ : threads) {
-        ends.take().run();
+        ended.acquire();
+        if (failure instanceof Error e) {
+          throw e;
+        } else if (failure instanceof RuntimeException e) {
+          throw e;
+        }
       }
     } finally {
-      List.of(threads).forEach(Thread::interrupt);
+      for (Thread thread : threads) {
+        thread.interrupt();
+      }
     }
   }
 
   private void work() {
     try {
       while (carryBatch()) {}
-      ends.add(() -> {});
     } catch (InterruptedException _) {
       // The caller has stopped.
     } catch (RuntimeException | Error e) {
-      ends.add(() -> {
-        throw e;
-      });
+      failure = e;
     }
+    ended.release();
   }
 
   /// A stage that fails is never released, so no later batch enters it.

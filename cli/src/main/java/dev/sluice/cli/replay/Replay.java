@@ -26,8 +26,6 @@ public final class Replay implements Closeable {
   private static final Pattern IN_EVERY_LOG =
       Pattern.compile("ip|global|user|method|by path|path(:.*)?|query:.*");
 
-  private static final int CLIENTS_PART_OF_HEAP = 12;
-
   private final Logs logs;
   private final Function<String, @Nullable String> route;
   private final List<RuleOutline> replayed = new ArrayList<>();
@@ -41,10 +39,10 @@ public final class Replay implements Closeable {
   ///
   /// @param route gives the path that the rules see for a logged one, or null if they see none
   public Replay(Rehearsal written, Logs logs, Function<String, @Nullable String> route) {
-    this(written, logs, route, Runtime.getRuntime().maxMemory() / CLIENTS_PART_OF_HEAP);
+    this(written, logs, route, Runtime.getRuntime().maxMemory());
   }
 
-  Replay(Rehearsal written, Logs logs, Function<String, @Nullable String> route, long clientBytes) {
+  Replay(Rehearsal written, Logs logs, Function<String, @Nullable String> route, long heapBytes) {
     this.logs = logs;
     this.route = route;
     Format format = logs.format();
@@ -57,19 +55,16 @@ public final class Replay implements Closeable {
       }
     }
     this.rehearsal = written.enforcing(replayed.stream().map(RuleOutline::name).collect(toSet()));
-    Set<@Nullable Format> read =
-        replayed.stream()
-            .flatMap(it -> it.sources().stream())
-            .map(Replay::holding)
-            .collect(toSet());
+    List<String> sources = replayed.stream().flatMap(it -> it.sources().stream()).toList();
+    Set<@Nullable Format> read = sources.stream().map(Replay::holding).collect(toSet());
     Format needed =
         read.contains(Format.FORWARDED)
             ? Format.FORWARDED
             : read.contains(Format.COMBINED) ? Format.COMBINED : Format.COMMON;
-    this.totals = new Totals(rehearsal, needed, clientBytes);
-    if (!read.contains(Format.COMBINED)) {
-      logs.dropAgent();
-    }
+    this.totals = new Totals(rehearsal, needed, heapBytes);
+    logs.keep(
+        sources.stream().anyMatch(source -> source.startsWith("query:")),
+        read.contains(Format.COMBINED));
   }
 
   /// The first format that holds a source, or null if none does.

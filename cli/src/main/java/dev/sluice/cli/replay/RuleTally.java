@@ -42,16 +42,17 @@ final class RuleTally {
   private long clientsRefused;
   private long busiest;
 
-  RuleTally(RuleOutline rule, long room) {
+  RuleTally(RuleOutline rule, long clientBytes, long gaugeBytes) {
     this.rule = rule;
     for (Map.Entry<String, List<Limit>> plan : rule.plans().entrySet()) {
       for (Limit limit : plan.getValue()) {
-        demands.add(new Demand(rule, plan.getKey(), limit, demands.size() * Demand.GAUGES));
+        demands.add(
+            new Demand(rule, plan.getKey(), limit, demands.size() * Demand.GAUGES, gaugeBytes));
         demandOf.put(limit, demands.getLast());
       }
     }
     this.lockoutSeconds = Math.ceilDiv(rule.lockout().toNanos(), SECOND);
-    this.clients = new Clients(demands.size() * Demand.GAUGES, lockoutSeconds, room);
+    this.clients = new Clients(demands.size() * Demand.GAUGES, lockoutSeconds, clientBytes);
   }
 
   /// Counts a step of a request, which `passed` unless some rule refused it.
@@ -146,6 +147,9 @@ final class RuleTally {
       notes.add(
           "%d live counts did not fit max-memory, so the figures may be too low. Raise that, and the heap."
               .formatted(evictions));
+    } else if (demands.stream().anyMatch(Demand::hasForgotten)) {
+      notes.add(
+          "The heap was too small to measure every live client, so the suggested limits may be too low. Give it more, as in java -Xmx4g -jar sluice.jar.");
     }
     return notes;
   }

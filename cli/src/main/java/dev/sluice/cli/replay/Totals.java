@@ -16,6 +16,8 @@ import java.util.Map;
 
 /// Counts the requests of a replay, as they are decided.
 final class Totals implements Closeable {
+  private static final long LEAST_GAUGE_BYTES = 1 << 20;
+
   private final Rehearsal rehearsal;
   private final Format needed;
   private final Map<String, RuleTally> tallies = new HashMap<>();
@@ -30,12 +32,13 @@ final class Totals implements Closeable {
   private boolean sawOptions;
 
   /// `needed` is the first format that holds all that the rules read.
-  Totals(Rehearsal rehearsal, Format needed, long clientBytes) {
+  Totals(Rehearsal rehearsal, Format needed, long heapBytes) {
     this.rehearsal = rehearsal;
     this.needed = needed;
     List<RuleOutline> rules = rehearsal.rules();
-    rules.forEach(
-        rule -> tallies.put(rule.name(), new RuleTally(rule, clientBytes / rules.size())));
+    long clientBytes = heapBytes / 12 / Math.max(1, rules.size());
+    long gaugeBytes = Math.max(LEAST_GAUGE_BYTES, heapBytes / 4);
+    rules.forEach(rule -> tallies.put(rule.name(), new RuleTally(rule, clientBytes, gaugeBytes)));
   }
 
   void add(List<Played> batch) {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -57,14 +58,19 @@ class ReplayTest {
     return hits;
   }
 
-  private static Report replay(String limit, String more, long clientBytes) throws Exception {
+  private static Report replay(String limit, String more, long heapBytes) throws Exception {
+    return replay(LOG, limit, more, heapBytes);
+  }
+
+  private static Report replay(byte[] log, String limit, String more, long heapBytes)
+      throws Exception {
     Map<String, String> settings = new HashMap<>(Map.of("limit", limit));
     for (String setting : more == null ? new String[0] : more.split(" ", -1)) {
       settings.put(setting.split("=", 2)[0], setting.split("=", 2)[1]);
     }
     Rehearsal rules = Rehearsal.of(new Settings("all", settings));
-    try (Logs logs = new Logs(Map.of("log", new ByteArrayInputStream(LOG)));
-        Replay replay = new Replay(rules, logs, path -> path, clientBytes)) {
+    try (Logs logs = new Logs(Map.of("log", new ByteArrayInputStream(log)));
+        Replay replay = new Replay(rules, logs, path -> path, heapBytes)) {
       return replay.run(List.of());
     }
   }
@@ -143,8 +149,22 @@ class ReplayTest {
   }
 
   @Test
+  void saysWhenTheHeapIsTooSmallToMeasureEveryClient() throws Exception {
+    byte[] log =
+        IntStream.range(0, 30_000)
+            .mapToObj(i -> line("198.18." + i / 256 + "." + i % 256, 0, "GET /", 200))
+            .collect(joining("\n"))
+            .getBytes(UTF_8);
+    assertThat(replay(log, "5/min", null, ROOMY).rules().getFirst().notes()).isEmpty();
+    assertThat(replay(log, "5/min", null, 4 << 20).rules().getFirst().notes())
+        .singleElement()
+        .asString()
+        .contains("suggested limits may be too low");
+  }
+
+  @Test
   void clientsThatOutgrowTheHeapGiveTheSameReport() throws Exception {
     String more = "lockout=2m refund=2xx";
-    assertThat(replay("3/5m", more, 5_000)).isEqualTo(replay("3/5m", more, ROOMY));
+    assertThat(replay("3/5m", more, 60_000)).isEqualTo(replay("3/5m", more, ROOMY));
   }
 }

@@ -42,4 +42,10 @@ public final class TableGauge implements Gauge {
     }
     return meter.capacity() - charge.remaining();
   }
+
+  @Override
+  public boolean hasForgotten() {
+    return stripes.census.take(stripes, charge.takenAt()).values().stream()
+        .anyMatch(share -> share.evictions() > 0);
+  }
 }
