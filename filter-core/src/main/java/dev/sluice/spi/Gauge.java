@@ -11,10 +11,16 @@ public interface Gauge {
 
   /// Takes a cost, and returns the units then in use; or one over the capacity if it does not fit.
   ///
-  /// @param client a [step's][Rehearsal.Step#client]
+  /// @param clientHash a [step's][Rehearsal.Step#clientHash]
   /// @param now in nanoseconds since the epoch; it must never go back
   /// @param refunded whether to give the cost back at once
-  long take(long client, long now, long cost, boolean refunded);
+  long take(long clientHash, long now, long cost, boolean refunded);
+
+  /// The memory that it holds.
+  long bytes();
+
+  /// Gives back the memory of the clients whose allowance is whole again.
+  void sweep(long now);
 
   /// Whether it has forgotten a live count, so that it may have shown too little.
   boolean hasForgotten();

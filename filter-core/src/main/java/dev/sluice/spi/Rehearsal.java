@@ -47,9 +47,9 @@ public interface Rehearsal {
   /// What one rule asked of a request.
   ///
   /// @param charge unanswered if an earlier stage refused the request
-  /// @param client the secret hash by which the store knows the rule and key; never 0
+  /// @param clientHash the secret hash by which the store knows the rule and key; never 0
   /// @param refunded whether the outcome gives the cost back, or would if it had been taken
-  record Step(Charge charge, long client, boolean refunded) {}
+  record Step(Charge charge, long clientHash, boolean refunded) {}
 
   List<RuleOutline> rules();
 

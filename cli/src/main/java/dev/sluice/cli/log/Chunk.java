@@ -21,7 +21,7 @@ final class Chunk {
   final byte[] bytes;
   final int length;
 
-  // One character for each byte: the JDK searches only strings with vector instructions.
+  // One character for each byte: the JDK's fast search works on strings, not on arrays.
   private final String chars;
 
   Chunk(byte[] bytes, int length) {

@@ -48,12 +48,12 @@ final class LineParser {
       return Skip.NO_ADDRESS;
     }
     int methodEnd = RequestLine.methodEnd(bytes, request + 1, requestEnd);
-    RequestLine asked =
-        methodEnd < 0
-            ? null
-            : RequestLine.of(chunk, request + 1, methodEnd, requestEnd, keepsQuery);
+    if (methodEnd < 0) {
+      return Skip.NO_REQUEST;
+    }
+    RequestLine asked = RequestLine.of(chunk, request + 1, methodEnd, requestEnd, keepsQuery);
     if (asked == null) {
-      return methodEnd < 0 ? Skip.NO_REQUEST : Skip.NO_PATH;
+      return Skip.NO_PATH;
     }
 
     int fields = 0;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class LogFile implements Closeable {
   private static final int MAX_LINE = 64 << 10;
   // Of a longer line, enough to see that it is one.
-  private static final int KEPT_BYTES = MAX_LINE + 2;
+  private static final int KEPT_BYTES = MAX_LINE + 1;
   private static final int READ_BYTES = 64 << 10;
   private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
   private static final byte[] GZIP = {0x1f, (byte) 0x8b};

@@ -13,14 +13,14 @@ import java.util.PriorityQueue;
 public final class Logs implements Closeable {
   private static final int MOST_LATE_PERCENT = 5;
 
-  /// A log, and its next request.
-  private record Head(LogFile file, int rank, Line.Request request) {}
+  /// A log, and its next request. Of equal times the lowest `turn` goes first.
+  private record Head(LogFile file, int rank, int turn, Line.Request request) {}
 
   private final List<LogFile> files = new ArrayList<>();
   private final Skipped skipped = new Skipped();
   private final PriorityQueue<Head> heads =
       new PriorityQueue<>(
-          Comparator.comparingLong((Head it) -> it.request.second()).thenComparingInt(Head::rank));
+          Comparator.comparingLong((Head it) -> it.request.second()).thenComparingInt(Head::turn));
   private final Sorter sorter = new Sorter(Runtime.getRuntime().maxMemory() / 4);
   private long requests;
 
@@ -36,7 +36,7 @@ public final class Logs implements Closeable {
       }
       Line.Request first = files.getLast().first();
       if (first != null) {
-        heads.add(new Head(files.getLast(), files.size(), first));
+        heads.add(new Head(files.getLast(), files.size(), files.size(), first));
       }
     });
     if (heads.isEmpty()) {
@@ -80,7 +80,10 @@ public final class Logs implements Closeable {
       request = head.file.next();
     }
     if (request != null) {
-      heads.add(new Head(head.file, head.rank, request));
+      // A log that only a batch has stopped goes on, or the order would depend on where batches
+      // end.
+      int turn = request.second() <= othersBegin ? 0 : head.rank;
+      heads.add(new Head(head.file, head.rank, turn, request));
     }
   }
 

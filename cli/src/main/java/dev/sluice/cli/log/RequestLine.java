@@ -37,7 +37,7 @@ record RequestLine(String method, String path, @Nullable String rawQuery) {
     return -1;
   }
 
-  /// Reads `[from, to)`, or returns null if it asks for something else than a path. The query may
+  /// Reads `[from, to)`, or returns null if it asks for something other than a path. The query may
   /// be left out unless it is wanted.
   static @Nullable RequestLine of(Chunk chunk, int from, int methodEnd, int to, boolean withQuery) {
     String method = (int) chunk.word(from) == GET ? "GET" : chunk.text(from, methodEnd);
@@ -46,6 +46,7 @@ record RequestLine(String method, String path, @Nullable String rawQuery) {
     while (chunk.bytes[space] != ' ') {
       space--;
     }
+    // The shift leaves six bytes to compare.
     int end = space >= start && chunk.word(space) << 16 == HTTP << 16 ? space : to;
     int pathEnd = plainPathEnd(chunk.bytes, start);
     if (pathEnd == end || (pathEnd >= 0 && chunk.bytes[pathEnd] == '?')) {

@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class ClientTable {
   private static final int FIRST_CAPACITY = 16;
 
-  // A row: the id (0 if empty), the requests, and each gauge's peak. Under a lockout, then the
-  // second
-  // of the last kept charge, and what each gauge showed after it.
+  // A row: the id (0 if empty), the requests, and each gauge's peak. A lockout adds the second of
+  // the last kept charge, and what each gauge showed after it.
   private static final int REQUESTS = 1;
   private static final int PEAKS = 2;
 
   private final int gauges;
+  private final int keptAt;
   private final int width;
   private final long order;
   private final Map<Long, Refusals> refusals = new HashMap<>();
@@ -34,7 +34,8 @@ final class ClientTable {
   /// With an `order` of 1, rows lie nearly in order of id. Any other odd one shuffles them.
   ClientTable(int gauges, boolean lockout, long order) {
     this.gauges = gauges;
-    this.width = PEAKS + gauges + (lockout ? 1 + gauges : 0);
+    this.keptAt = PEAKS + gauges;
+    this.width = keptAt + (lockout ? 1 + gauges : 0);
     this.order = order;
     this.capacity = FIRST_CAPACITY;
     this.rows = new long[capacity * width];
@@ -119,25 +120,25 @@ final class ClientTable {
   }
 
   boolean hasLockout() {
-    return width > PEAKS + gauges;
+    return width > keptAt;
   }
 
   /// Whether a lockout cares, and the client had a charge kept after a second.
   boolean keptAfter(long second) {
     // Stored plus one, so that 0 is never.
-    return hasLockout() && rows[at + PEAKS + gauges] > Math.max(0, second + 1);
+    return hasLockout() && rows[at + keptAt] - 1 > Math.max(-1, second);
   }
 
-  void keptAt(long second) {
-    rows[at + PEAKS + gauges] = second + 1;
+  void noteKept(long second) {
+    rows[at + keptAt] = second + 1;
   }
 
   long kept(int gauge) {
-    return rows[at + PEAKS + gauges + 1 + gauge];
+    return rows[at + keptAt + 1 + gauge];
   }
 
   void keep(int gauge, long units) {
-    rows[at + PEAKS + gauges + 1 + gauge] = units;
+    rows[at + keptAt + 1 + gauge] = units;
   }
 
   @Nullable Refusals refusals() {
@@ -168,7 +169,7 @@ final class ClientTable {
   }
 
   void writeTo(DataOutput out) throws IOException {
-    for (int i = 0; i < PEAKS + gauges; i++) {
+    for (int i = 0; i < keptAt; i++) {
       out.writeLong(rows[at + i]);
     }
     Refusals known = refusals();

@@ -108,7 +108,7 @@ final class Clients implements Closeable {
       forEach(inHeap, action);
       return;
     }
-    moveOut(Long.MAX_VALUE - 1);
+    moveOut(Long.MAX_VALUE);
     for (List<Run> runs : runsByPart.values()) {
       ClientTable whole = newTable(SHUFFLED);
       for (Run run : runs) {

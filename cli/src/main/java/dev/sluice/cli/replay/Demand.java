@@ -40,7 +40,7 @@ final class Demand {
   private final NavigableMap<Long, Long> widePeaks = new TreeMap<>();
 
   /// `slot` is where its [#GAUGES] begin among a client's peaks.
-  Demand(RuleOutline rule, String plan, Limit limit, int slot, long gaugeBytes) {
+  Demand(RuleOutline rule, String plan, Limit limit, int slot, Gauges gauges) {
     this.plan = plan;
     this.limit = limit;
     this.slot = slot;
@@ -49,15 +49,15 @@ final class Demand {
     this.bucket = !window && limit.algorithm() != null;
     double refilled = LONGEST_REFILL / limit.periodNanos() * limit.count();
     long most = bucket ? (long) Math.min(Charge.MAX_COST, refilled) : Charge.MAX_COST;
-    this.wide = gauge(rule, most, gaugeBytes);
+    this.wide = gauges.add(measuring(most, rule));
     // Slices of a second or less keep a log's times apart anyway.
     boolean blurs = window && limit.periodNanos() / slices > SECOND;
-    this.narrow = blurs ? gauge(rule, slices, gaugeBytes) : null;
+    this.narrow = blurs ? gauges.add(measuring(slices, rule)) : null;
   }
 
-  private Gauge gauge(RuleOutline rule, long size, long bytes) {
+  private Limit measuring(long size, RuleOutline rule) {
     String text = sized(size).replaceFirst(" delay.*", "");
-    return Gauge.of(Limit.parse(text, null, slices, rule.zone()).getFirst(), bytes);
+    return Limit.parse(text, null, slices, rule.zone()).getFirst();
   }
 
   /// The limit's text with another count or, for a bucket, another burst.
@@ -86,7 +86,7 @@ final class Demand {
     // A leaky bucket never gives a turn back.
     boolean refunded = step.refunded() && limit.algorithm() != Algorithm.LEAKY_BUCKET;
     long cost = Math.min(step.charge().cost(), Charge.MAX_COST);
-    long used = gauge.take(step.client(), now, cost, refunded);
+    long used = gauge.take(step.clientHash(), now, cost, refunded);
     client.need(at, inLockoutTime ? Math.max(used, client.kept(at) + 1) : used);
     if (!refunded && client.hasLockout()) {
       client.keep(at, used);

@@ -42,12 +42,11 @@ final class RuleTally {
   private long clientsRefused;
   private long busiest;
 
-  RuleTally(RuleOutline rule, long clientBytes, long gaugeBytes) {
+  RuleTally(RuleOutline rule, long clientBytes, Gauges gauges) {
     this.rule = rule;
     for (Map.Entry<String, List<Limit>> plan : rule.plans().entrySet()) {
       for (Limit limit : plan.getValue()) {
-        demands.add(
-            new Demand(rule, plan.getKey(), limit, demands.size() * Demand.GAUGES, gaugeBytes));
+        demands.add(new Demand(rule, plan.getKey(), limit, demands.size() * Demand.GAUGES, gauges));
         demandOf.put(limit, demands.getLast());
       }
     }
@@ -59,7 +58,7 @@ final class RuleTally {
   void add(
       Rehearsal.Step step, long second, boolean passed, String path, Supplier<String> address) {
     Charge charge = step.charge();
-    ClientTable client = clients.seek(step.client(), second);
+    ClientTable client = clients.seek(step.clientHash(), second);
     matched++;
     client.countRequest();
     if (charge.refused()) {
@@ -70,7 +69,7 @@ final class RuleTally {
     }
     boolean inLockoutTime = client.keptAfter(second - lockoutSeconds);
     if (lockoutSeconds > 0 && !step.refunded()) {
-      client.keptAt(second);
+      client.noteKept(second);
     }
     List<Limit> limits = charge.policy().limits();
     for (int i = 0; i < limits.size(); i++) {

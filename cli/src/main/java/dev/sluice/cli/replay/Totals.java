@@ -13,14 +13,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /// Counts the requests of a replay, as they are decided.
 final class Totals implements Closeable {
-  private static final long LEAST_GAUGE_BYTES = 1 << 20;
-
   private final Rehearsal rehearsal;
   private final Format needed;
   private final Map<String, RuleTally> tallies = new HashMap<>();
+  private final Gauges gauges;
   private final Timeline timeline = new Timeline();
   private long first = -1;
   private long last;
@@ -37,14 +37,15 @@ final class Totals implements Closeable {
     this.needed = needed;
     List<RuleOutline> rules = rehearsal.rules();
     long clientBytes = heapBytes / 12 / Math.max(1, rules.size());
-    long gaugeBytes = Math.max(LEAST_GAUGE_BYTES, heapBytes / 4);
-    rules.forEach(rule -> tallies.put(rule.name(), new RuleTally(rule, clientBytes, gaugeBytes)));
+    this.gauges = new Gauges(heapBytes);
+    rules.forEach(rule -> tallies.put(rule.name(), new RuleTally(rule, clientBytes, gauges)));
   }
 
   void add(List<Played> batch) {
     for (Played played : batch) {
       add(played);
     }
+    gauges.sweepIfGrown(TimeUnit.SECONDS.toNanos(last));
   }
 
   private void add(Played played) {

@@ -71,6 +71,18 @@ class LogsTest {
   }
 
   @Test
+  void theEndOfABatchDoesNotCutIntoOneLogsSecond() {
+    Logs logs = logs(log(MANY, i -> i / 100), log(MANY, i -> i / 100));
+    List<String> paths = new ArrayList<>();
+    for (var batch = logs.next(); !batch.isEmpty(); batch = logs.next()) {
+      batch.forEach(request -> paths.add(request.path()));
+    }
+    assertThat(paths)
+        .isEqualTo(
+            IntStream.range(0, 2 * MANY).mapToObj(i -> "/" + (i / 200 * 100 + i % 100)).toList());
+  }
+
+  @Test
   void aWrongDateOrALongDownloadUpsetsNothingElse() throws Exception {
     Logs logs = logs(log(MANY, i -> i == 5 ? 900_000_000 : i == MANY - 1 ? 0 : i));
     assertThat(seconds(logs)).hasSize(MANY);

@@ -159,7 +159,7 @@ public final class EngineRehearsal implements Rehearsal {
   }
 
   private Step step(RuleCharge each, Outcome outcome, ServerResponse response, boolean wasFile) {
-    long client = engine.store.local.keyHash().of(each.charge) | 1;
-    return new Step(each.charge, client, each.isRefunded(outcome, response, wasFile));
+    long clientHash = engine.store.local.keyHash().of(each.charge) | 1;
+    return new Step(each.charge, clientHash, each.isRefunded(outcome, response, wasFile));
   }
 }

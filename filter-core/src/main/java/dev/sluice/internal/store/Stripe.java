@@ -128,7 +128,7 @@ final class Stripe extends Table {
     return (int) (size() * 100L / loadPercent) + MIN_CAPACITY;
   }
 
-  /** Returns whether there were any. */
+  /** Forgets recovered keys, and returns whether there were any. */
   private boolean dropRecovered(long now) {
     int before = size();
     droppedAt = now;

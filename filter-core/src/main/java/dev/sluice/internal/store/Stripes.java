@@ -28,8 +28,8 @@ final class Stripes implements Iterable<Stripe> {
     Arrays.setAll(stripes, _ -> new Stripe(maxBytes / count, census));
   }
 
-  /// Nobody waits for a lock there, and fewer stripes stay in the cache. Nothing sweeps them: a
-  /// rehearsal's clock may run through a month in seconds.
+  /// Stripes for one thread: a sixteenth as many, which stay in the cache. The clock does not sweep
+  /// them, because it may run through a month in seconds.
   static Stripes forRehearsal(long maxBytes) {
     Stripes stripes = new Stripes(maxBytes, countFor(maxBytes / 16));
     stripes.nextSweep.set(Long.MAX_VALUE);

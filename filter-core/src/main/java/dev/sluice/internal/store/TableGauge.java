@@ -27,20 +27,30 @@ public final class TableGauge implements Gauge {
   }
 
   @Override
-  public long take(long client, long now, long cost, boolean refunded) {
+  public long take(long clientHash, long now, long cost, boolean refunded) {
     if (charge.cost() != cost) {
       charge = new Charge(policy, UNUSED, cost);
     }
     charge.clearAnswer();
     charge.markDecided(now);
-    Stripe stripe = stripes.of(client);
-    Counters.take(stripe, client, meter, charge, now, Meter.Mode.TAKE);
+    Stripe stripe = stripes.of(clientHash);
+    Counters.take(stripe, clientHash, meter, charge, now, Meter.Mode.TAKE);
     if (!charge.fits()) {
       return meter.capacity() + 1;
     } else if (refunded) {
-      Counters.settle(stripe, client, 0, charge, 0, false, now, now);
+      Counters.settle(stripe, clientHash, 0, charge, 0, false, now, now);
     }
     return meter.capacity() - charge.remaining();
+  }
+
+  @Override
+  public long bytes() {
+    return stripes.bytes();
+  }
+
+  @Override
+  public void sweep(long now) {
+    stripes.forEach(stripe -> stripe.sweep(now));
   }
 
   @Override
