@@ -31,7 +31,7 @@ final class LineParser {
       start++;
     }
     int peerEnd = chunk.find(' ', start, end);
-    int identEnd = wordEnd(bytes, peerEnd + 1, end);
+    int identEnd = chunk.find(' ', peerEnd + 1, end);
     int request = requestQuote(chunk, identEnd, end);
     int time = request - 2 - Timestamps.LENGTH;
     if (request == end || time - 2 < identEnd || bytes[time - 2] != ' ' || bytes[time - 1] != '[') {
@@ -91,15 +91,6 @@ final class LineParser {
 
   private static boolean isSpace(byte b) {
     return b <= ' ' && Character.isWhitespace(b);
-  }
-
-  /// The next space, where it is too near to be worth a search.
-  private static int wordEnd(byte[] bytes, int from, int end) {
-    int at = from;
-    while (at < end && bytes[at] != ' ') {
-      at++;
-    }
-    return at;
   }
 
   /// A client chooses its user name, which may hold spaces and brackets, but no bare quote.

@@ -92,9 +92,7 @@ final class Clients implements Closeable {
       throw new UncheckedIOException("The clients could not be kept in a temporary file", e);
     }
     inHeap.clear();
-    for (staying.rewind(); staying.next(); ) {
-      staying.copyTo(inHeap);
-    }
+    forEach(staying, client -> client.copyTo(inHeap));
     room = Math.max(leastRoom, 2 * inHeap.bytes());
   }
 

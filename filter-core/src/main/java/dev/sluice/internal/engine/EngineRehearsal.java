@@ -146,6 +146,7 @@ public final class EngineRehearsal implements Rehearsal {
     RuleCharge early = admission.rehearse(Stage.BEFORE_AUTH);
     RuleCharge late = hasLateRules ? admission.rehearse(Stage.AFTER_AUTH) : null;
     boolean wasFile = admission.finishRehearsal(outcome);
+    // Most requests meet one rule, and a replay is quicker without a growing list for them.
     if (early != null && early.next == null && late == null) {
       return List.of(step(early, outcome, response, wasFile));
     }
