@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
-/// Shows how much of the logs has been read, on one line that it wipes at the end.
+/// Shows how far a replay has come, on one line that it wipes at the end.
 final class Progress implements AutoCloseable {
   private static final long INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
@@ -56,14 +56,24 @@ final class Progress implements AutoCloseable {
   private synchronized void advance(int bytes, boolean ofKnownSize) {
     done += bytes;
     sizeKnown &= ofKnownSize || bytes == 0;
-    if (clock.getAsLong() - shownAt >= INTERVAL_NANOS) {
-      shownAt = clock.getAsLong();
+    if (isDue()) {
       String share = sizeKnown ? ", " + Text.percent(Math.min(done, size), size) : "";
       show("Replaying: " + Text.of(done / 1_000_000) + " MB" + share);
     }
   }
 
+  synchronized void measuring(double share) {
+    if (isDue()) {
+      show("Measuring clients: " + Math.round(share * 100) + "%");
+    }
+  }
+
+  private boolean isDue() {
+    return wanted && clock.getAsLong() - shownAt >= INTERVAL_NANOS;
+  }
+
   private void show(String line) {
+    shownAt = clock.getAsLong();
     terminal.print("\r" + " ".repeat(width) + "\r" + line);
     terminal.flush();
     width = line.length();

@@ -44,7 +44,7 @@ final class ReplayCommand extends RulesCommand<Report> {
     try (Progress progress = new Progress(spec.commandLine().getErr(), Progress.isTerminal());
         Logs logs = new Logs(open(progress));
         Replay replay = new Replay(rehearsal, logs, route(declaration))) {
-      report = replay.run(declaration.logger().messages);
+      report = replay.run(declaration.logger().messages, progress::measuring);
     } catch (OutOfMemoryError _) {
       throw new IllegalStateException(
           "The live clients do not fit the heap. Give it more, as in java -Xmx4g -jar sluice.jar.");

@@ -220,6 +220,10 @@ class ReplayCommandTest {
       now.set(1_000_000_000);
       assertThat(in.read(new byte[1_000_000])).isPositive();
       assertThat(terminal.toString()).endsWith("Replaying: 2 MB, 50.0%");
+      progress.measuring(0.1);
+      now.set(2_000_000_000);
+      progress.measuring(0.25);
+      assertThat(terminal.toString()).endsWith("Measuring clients: 25%").doesNotContain("10%");
     }
     assertThat(terminal.toString()).endsWith(" \r");
   }

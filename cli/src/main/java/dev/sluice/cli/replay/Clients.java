@@ -1,135 +1,149 @@
 package dev.sluice.cli.replay;
 
-import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
+import dev.sluice.spi.Rehearsal;
 import java.io.Closeable;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.util.ArrayList;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
 
-/// Every client of one rule. When they outgrow their share of the heap, they move to a temporary
-/// file, so that the figures stay exact however many there are.
+/// Notes what each client asks of each rule, and measures the clients when the logs have ended. It
+/// then takes them a few at a time, which fit the heap and the CPU's cache however many there are.
 final class Clients implements Closeable {
-  private static final int PART_BITS = 8;
+  // Each thread holds a part's clients in the heap.
+  private static final int MOST_THREADS = 4;
 
-  // Clients that come in order of id would pile up in a growing table of that same order.
-  private static final long SHUFFLED = 0x9e37_79b9_7f4a_7c15L;
+  // An entry is the client's hash, a word of second, plan and flags, and what the flags call for.
+  private static final int REFUNDED = 1;
+  private static final int HAS_COST = 2;
+  private static final int HAS_NAMES = 4;
+  private static final int HAS_REFUSED_PATH = 8;
+  private static final int PLAN_SHIFT = 4;
+  private static final int SECOND_SHIFT = 30;
 
-  /// Some clients of one part, which lie together in the file.
-  private record Run(long position, int clients) {}
+  private static final int MOST_CHARS = 200;
+  // Three numbers, and three texts with their length and dots.
+  private static final int MOST_BYTES = 3 * Long.BYTES + 3 * (Short.BYTES + 3 * MOST_CHARS + 3);
 
-  private final int gauges;
-  private final long lockoutSeconds;
-  private final long leastRoom;
-  private final ClientTable inHeap;
+  private final Rehearsal rehearsal;
+  private final List<Plan> plans;
+  private final Journal journal;
+  private final ByteBuffer written = ByteBuffer.allocate(MOST_BYTES);
 
-  // A client's id decides its part, and a part fits the heap.
-  private final Map<Long, List<Run>> runsByPart = new HashMap<>();
-  private @Nullable FileChannel file;
-  private long room;
+  // Some clients whose names are in the journal already. A name is slow to make.
+  private final long[] named = new long[1 << 12];
 
-  /// `room` is how many bytes of the heap they may take.
-  Clients(int gauges, long lockoutSeconds, long room) {
-    this.gauges = gauges;
-    this.lockoutSeconds = lockoutSeconds;
-    this.leastRoom = room;
-    this.room = room;
-    this.inHeap = newTable(1);
+  /// `room` is how many bytes of the heap the notes may take.
+  Clients(Rehearsal rehearsal, List<Plan> plans, long room) {
+    this.rehearsal = rehearsal;
+    this.plans = plans;
+    this.journal = new Journal(room);
   }
 
-  private ClientTable newTable(long order) {
-    return new ClientTable(gauges, lockoutSeconds > 0, order);
-  }
-
-  /// A table that stands at a client until the next call.
-  ClientTable seek(long id, long second) {
-    if (inHeap.bytes() > room) {
-      moveOut(second - lockoutSeconds);
+  void add(List<Note> notes) {
+    for (Note note : notes) {
+      write(note);
     }
-    inHeap.seek(id);
-    return inHeap;
   }
 
-  /// Moves out all but those whose next request could meet a lockout.
-  private void moveOut(long keptBy) {
-    ClientTable staying = newTable(SHUFFLED);
-    try {
-      if (file == null) {
-        file = FileChannel.open(Files.createTempFile("sluice", null), READ, WRITE, DELETE_ON_CLOSE);
+  private void write(Note note) {
+    long hash = note.clientHash();
+    Note.Refusal refusal = note.refusal();
+    boolean naming = refusal != null && isUnnamed(hash);
+    int flags =
+        (note.refunded() ? REFUNDED : 0)
+            | (note.cost() != 1 ? HAS_COST : 0)
+            | (naming ? HAS_NAMES : 0)
+            | (refusal != null ? HAS_REFUSED_PATH : 0);
+    ByteBuffer entry = written.clear().putLong(hash);
+    entry.putLong((note.second() << SECOND_SHIFT) | (note.plan().number() << PLAN_SHIFT) | flags);
+    if (note.cost() != 1) {
+      entry.putLong(note.cost());
+    }
+    if (refusal != null) {
+      if (naming) {
+        putText(entry, refusal.charge().client());
+        putText(entry, rehearsal.clientOf(refusal.exchange()));
       }
-      var out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
-      inHeap.rewind();
-      for (boolean more = inHeap.next(); more; ) {
-        long part = partOf(inHeap);
-        long position = file.position();
-        int clients = 0;
-        for (; more && partOf(inHeap) == part; more = inHeap.next()) {
-          if (inHeap.keptAfter(keptBy)) {
-            inHeap.copyTo(staying);
-          } else {
-            inHeap.writeTo(out);
-            clients++;
+      putText(entry, refusal.exchange().path());
+    }
+    int part = (int) Math.unsignedMultiplyHigh(hash, Journal.PARTS);
+    journal.append(part, written.array(), written.position());
+  }
+
+  private boolean isUnnamed(long hash) {
+    int place = (int) (hash >>> 1) & (named.length - 1);
+    long before = named[place];
+    named[place] = hash;
+    return before != hash;
+  }
+
+  private static void putText(ByteBuffer entry, String text) {
+    String cut = text.length() > MOST_CHARS ? text.substring(0, MOST_CHARS) + "..." : text;
+    byte[] bytes = cut.getBytes(UTF_8);
+    entry.putShort((short) bytes.length).put(bytes);
+  }
+
+  /// Gives each client to its rule's tally, once, and tells what share is done.
+  void measure(DoubleConsumer progress) {
+    AtomicInteger next = new AtomicInteger();
+    IntStream.range(0, MOST_THREADS)
+        .parallel()
+        .forEach(_ -> {
+          for (int part; (part = next.getAndIncrement()) < Journal.PARTS; ) {
+            progress.accept((double) part / Journal.PARTS);
+            measurePart(part);
           }
-        }
-        out.flush();
-        runsByPart.computeIfAbsent(part, _ -> new ArrayList<>()).add(new Run(position, clients));
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException("The clients could not be kept in a temporary file", e);
-    }
-    inHeap.clear();
-    forEach(staying, client -> client.copyTo(inHeap));
-    room = Math.max(leastRoom, 2 * inHeap.bytes());
+        });
   }
 
-  private static long partOf(ClientTable client) {
-    return client.id() >>> (Long.SIZE - PART_BITS);
-  }
-
-  /// Gives each client to an action, once. It is the last call.
-  void drain(Consumer<ClientTable> action) throws IOException {
-    if (file == null) {
-      forEach(inHeap, action);
-      return;
-    }
-    moveOut(Long.MAX_VALUE);
-    for (List<Run> runs : runsByPart.values()) {
-      ClientTable whole = newTable(SHUFFLED);
-      for (Run run : runs) {
-        file.position(run.position);
-        var in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(file)));
-        for (int i = 0; i < run.clients; i++) {
-          whole.addFrom(in);
-        }
-      }
-      forEach(whole, action);
+  private void measurePart(int part) {
+    Map<Long, Client> clients = new HashMap<>();
+    journal.read(
+        part,
+        entries -> {
+          while (entries.hasRemaining()) {
+            readEntry(entries, clients);
+          }
+        });
+    synchronized (this) {
+      clients.values().forEach(client -> client.rule.count(client));
     }
   }
 
-  private static void forEach(ClientTable clients, Consumer<ClientTable> action) {
-    for (clients.rewind(); clients.next(); ) {
-      action.accept(clients);
+  private void readEntry(ByteBuffer entry, Map<Long, Client> clients) {
+    long hash = entry.getLong();
+    long word = entry.getLong();
+    Plan plan = plans.get((int) (word & ((1 << SECOND_SHIFT) - 1)) >> PLAN_SHIFT);
+    Client client = clients.get(hash);
+    if (client == null) {
+      client = new Client(plan.rule());
+      clients.put(hash, client);
     }
+    long cost = (word & HAS_COST) != 0 ? entry.getLong() : 1;
+    client.ask(plan, word >>> SECOND_SHIFT, cost, (word & REFUNDED) != 0);
+    if ((word & HAS_NAMES) != 0) {
+      client.name(text(entry), text(entry));
+    }
+    if ((word & HAS_REFUSED_PATH) != 0) {
+      client.refuse(text(entry));
+    }
+  }
+
+  private static String text(ByteBuffer entry) {
+    byte[] bytes = new byte[entry.getShort()];
+    entry.get(bytes);
+    return new String(bytes, UTF_8);
   }
 
   @Override
   public void close() throws IOException {
-    if (file != null) {
-      file.close();
-    }
+    journal.close();
   }
 }

@@ -5,13 +5,13 @@ import dev.sluice.spi.Charge;
 import dev.sluice.spi.Gauge;
 import dev.sluice.spi.Limit;
 import dev.sluice.spi.Rehearsal.RuleOutline;
-import dev.sluice.spi.Rehearsal.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// How much of one limit each client would have used, had nothing been refused.
@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 /// sliding window of a small count keeps each hit apart, and one of a large count does not, so a
 /// narrow gauge measures the small counts.
 final class Demand {
-  static final int GAUGES = 2;
-
   private static final long SECOND = Duration.ofSeconds(1).toNanos();
   private static final double LONGEST_REFILL = Duration.ofDays(99 * 365).toNanos();
   private static final Map<String, Integer> PER_MILLE =
@@ -30,34 +28,32 @@ final class Demand {
   private final String plan;
   private final Limit limit;
   private final boolean bucket;
-  private final int slot;
-  private final Gauge wide;
-  private final @Nullable Gauge narrow;
+  private final ThreadLocal<Supplier<Gauge>> wide;
+  private final @Nullable ThreadLocal<Supplier<Gauge>> narrow;
   private final int slices;
 
   // The number of clients with each peak: by the gauge that suits the peak, and by the wide one.
   private final NavigableMap<Long, Long> peaks = new TreeMap<>();
   private final NavigableMap<Long, Long> widePeaks = new TreeMap<>();
 
-  /// `slot` is where its [#GAUGES] begin among a client's peaks.
-  Demand(RuleOutline rule, String plan, Limit limit, int slot, Gauges gauges) {
+  Demand(RuleOutline rule, String plan, Limit limit) {
     this.plan = plan;
     this.limit = limit;
-    this.slot = slot;
     this.slices = rule.slices();
     boolean window = limit.algorithm() == Algorithm.SLIDING_WINDOW;
     this.bucket = !window && limit.algorithm() != null;
     double refilled = LONGEST_REFILL / limit.periodNanos() * limit.count();
     long most = bucket ? (long) Math.min(Charge.MAX_COST, refilled) : Charge.MAX_COST;
-    this.wide = gauges.add(measuring(most, rule));
+    this.wide = gauges(most, rule);
     // Slices of a second or less keep a log's times apart anyway.
     boolean blurs = window && limit.periodNanos() / slices > SECOND;
-    this.narrow = blurs ? gauges.add(measuring(slices, rule)) : null;
+    this.narrow = blurs ? gauges(slices, rule) : null;
   }
 
-  private Limit measuring(long size, RuleOutline rule) {
+  private ThreadLocal<Supplier<Gauge>> gauges(long size, RuleOutline rule) {
     String text = sized(size).replaceFirst(" delay.*", "");
-    return Limit.parse(text, null, slices, rule.zone()).getFirst();
+    return ThreadLocal.withInitial(
+        () -> Gauge.of(Limit.parse(text, null, slices, rule.zone()).getFirst()));
   }
 
   /// The limit's text with another count or, for a bucket, another burst.
@@ -70,41 +66,46 @@ final class Demand {
     return text.replaceFirst(" burst.*", "") + " burst " + size + delay;
   }
 
-  /// Measures a request.
-  ///
-  /// @param inLockoutTime whether a lockout that began with the client's last kept charge would
-  ///   still hold, so that that charge must have left something
-  void add(ClientTable client, Step step, long now, boolean inLockoutTime) {
-    measure(wide, slot, client, step, now, inLockoutTime);
-    if (narrow != null) {
-      measure(narrow, slot + 1, client, step, now, inLockoutTime);
+  /// What one client needs by one gauge. The wide one leads to the narrow one.
+  final class Use {
+    private final Gauge gauge;
+    private final @Nullable Use narrower;
+    private long peak;
+    // What the gauge showed after the last charge that was kept.
+    private long kept;
+
+    private Use(Gauge gauge, @Nullable Use narrower) {
+      this.gauge = gauge;
+      this.narrower = narrower;
+    }
+
+    /// Measures a request.
+    ///
+    /// @param inLockoutTime whether a lockout that began with the client's last kept charge would
+    ///   still hold, so that that charge must have left something
+    void add(long now, long cost, boolean refunded, boolean inLockoutTime) {
+      // A leaky bucket never gives a turn back.
+      boolean givenBack = refunded && limit.algorithm() != Algorithm.LEAKY_BUCKET;
+      long used = gauge.take(now, Math.min(cost, Charge.MAX_COST), givenBack);
+      peak = Math.max(peak, inLockoutTime ? Math.max(used, kept + 1) : used);
+      kept = givenBack ? kept : used;
+      if (narrower != null) {
+        narrower.add(now, cost, refunded, inLockoutTime);
+      }
     }
   }
 
-  private void measure(
-      Gauge gauge, int at, ClientTable client, Step step, long now, boolean inLockoutTime) {
-    // A leaky bucket never gives a turn back.
-    boolean refunded = step.refunded() && limit.algorithm() != Algorithm.LEAKY_BUCKET;
-    long cost = Math.min(step.charge().cost(), Charge.MAX_COST);
-    long used = gauge.take(step.clientHash(), now, cost, refunded);
-    client.need(at, inLockoutTime ? Math.max(used, client.kept(at) + 1) : used);
-    if (!refunded && client.hasLockout()) {
-      client.keep(at, used);
-    }
+  Use newUse() {
+    return new Use(wide.get().get(), narrow == null ? null : new Use(narrow.get().get(), null));
   }
 
   /// Takes in a client whose last request has been measured.
-  void count(ClientTable client) {
-    long byWide = client.peak(slot);
-    long byNarrow = client.peak(slot + 1);
-    if (byWide > 0) {
-      widePeaks.merge(byWide, 1L, Long::sum);
-      peaks.merge(narrow == null || byNarrow > slices ? byWide : byNarrow, 1L, Long::sum);
+  void count(Use use) {
+    if (use.peak > 0) {
+      Use apt = use.narrower == null || use.narrower.peak > slices ? use : use.narrower;
+      widePeaks.merge(use.peak, 1L, Long::sum);
+      peaks.merge(apt.peak, 1L, Long::sum);
     }
-  }
-
-  boolean hasForgotten() {
-    return wide.hasForgotten() || (narrow != null && narrow.hasForgotten());
   }
 
   boolean hasClients() {

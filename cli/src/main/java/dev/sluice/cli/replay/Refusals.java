@@ -1,8 +1,5 @@
 package dev.sluice.cli.replay;
 
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,7 +10,6 @@ import java.util.Map;
 final class Refusals {
   private static final int MOST_PATHS = 16;
   private static final int SHOWN_PATHS = 3;
-  private static final int MOST_CHARS = 200;
   private static final Comparator<Report.RefusedPath> MOST_REFUSED_FIRST =
       (one, other) ->
           one.refused() == other.refused()
@@ -32,31 +28,15 @@ final class Refusals {
 
   void add(String path) {
     count++;
-    addAt(path.length() > MOST_CHARS ? path.substring(0, MOST_CHARS) + "..." : path, 1);
-  }
-
-  private void addAt(String path, long times) {
     if (paths.size() >= MOST_PATHS && !paths.containsKey(path)) {
       // The rarer half make room, so that a scanner's paths cannot fill the heap.
       ranked().subList(MOST_PATHS / 2, paths.size()).forEach(rare -> paths.remove(rare.path()));
     }
-    paths.merge(path, times, Long::sum);
-  }
-
-  /// Adds the same client's refusals of a later time.
-  Refusals plus(Refusals later) {
-    count += later.count;
-    later.paths.forEach(this::addAt);
-    return this;
+    paths.merge(path, 1L, Long::sum);
   }
 
   long count() {
     return count;
-  }
-
-  /// About how much of the heap it takes.
-  long bytes() {
-    return 350 + 200L * paths.size();
   }
 
   private List<Report.RefusedPath> ranked() {
@@ -69,25 +49,5 @@ final class Refusals {
   Report.RefusedClient report(long requests) {
     return new Report.RefusedClient(
         client, address, requests, count, ranked().stream().limit(SHOWN_PATHS).toList());
-  }
-
-  void writeTo(DataOutput out) throws IOException {
-    out.writeUTF(client);
-    out.writeUTF(address);
-    out.writeLong(count);
-    out.writeByte(paths.size());
-    for (Map.Entry<String, Long> path : paths.entrySet()) {
-      out.writeUTF(path.getKey());
-      out.writeLong(path.getValue());
-    }
-  }
-
-  static Refusals readFrom(DataInput in) throws IOException {
-    Refusals refusals = new Refusals(in.readUTF(), in.readUTF());
-    refusals.count = in.readLong();
-    for (int paths = in.readByte(); paths > 0; paths--) {
-      refusals.addAt(in.readUTF(), in.readLong());
-    }
-    return refusals;
   }
 }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -32,6 +33,7 @@ public final class Replay implements Closeable {
   private final List<Report.NotReplayed> notReplayed = new ArrayList<>();
   private final Rehearsal rehearsal;
   private final Totals totals;
+  private final Clients clients;
   // The second of the latest request that was decided.
   private long second;
 
@@ -61,7 +63,8 @@ public final class Replay implements Closeable {
         read.contains(Format.FORWARDED)
             ? Format.FORWARDED
             : read.contains(Format.COMBINED) ? Format.COMBINED : Format.COMMON;
-    this.totals = new Totals(rehearsal, needed, heapBytes);
+    this.totals = new Totals(rehearsal.rules(), needed);
+    this.clients = new Clients(rehearsal, totals.plans, heapBytes / 12);
     logs.keep(
         sources.stream().anyMatch(source -> source.startsWith("query:")),
         read.contains(Format.COMBINED));
@@ -93,8 +96,10 @@ public final class Replay implements Closeable {
   /// Plays every request, and sums up.
   ///
   /// @param warnings the engine's, which are read when the last request has been played
-  public Report run(List<String> warnings) throws IOException, InterruptedException {
-    new Relay<>(logs::next, this::decide, totals::add).run();
+  /// @param measuring hears, on any thread, what share of the clients has been measured after that
+  public Report run(List<String> warnings, DoubleConsumer measuring) throws InterruptedException {
+    new Relay<>(logs::next, this::decide, clients::add).run();
+    clients.measure(measuring);
     List<RuleCounts> counts = rehearsal.management().getRules();
     List<Report.Rule> rules = new ArrayList<>();
     for (int i = 0; i < replayed.size(); i++) {
@@ -105,28 +110,32 @@ public final class Replay implements Closeable {
     return totals.report(rules, notReplayed, notes, logs.skipped());
   }
 
-  private List<Played> decide(List<Line.Request> lines) {
-    List<Played> played = new ArrayList<>(lines.size());
+  private List<Note> decide(List<Line.Request> lines) {
+    List<Note> notes = new ArrayList<>(lines.size());
     for (Line.Request line : lines) {
-      played.add(decide(line));
+      decide(line, notes);
     }
-    return played;
+    return notes;
   }
 
-  private Played decide(Line.Request line) {
+  private void decide(Line.Request line, List<Note> notes) {
     second = Math.max(second, line.second());
     String path = route.apply(line.path());
     if (path == null) {
-      return new Played(second, null, List.of());
+      totals.addOutside(second);
+      return;
     }
     LoggedExchange exchange = new LoggedExchange(line, path);
     long now = TimeUnit.SECONDS.toNanos(second);
-    return new Played(
-        second, exchange, rehearsal.play(now, exchange, exchange.response(), exchange.outcome()));
+    totals.add(
+        second,
+        exchange,
+        rehearsal.play(now, exchange, exchange.response(), exchange.outcome()),
+        notes);
   }
 
   @Override
   public void close() throws IOException {
-    totals.close();
+    clients.close();
   }
 }

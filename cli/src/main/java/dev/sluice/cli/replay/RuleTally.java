@@ -2,16 +2,12 @@ package dev.sluice.cli.replay;
 
 import dev.sluice.spi.Charge;
 import dev.sluice.spi.Limit;
-import dev.sluice.spi.Rehearsal;
 import dev.sluice.spi.Rehearsal.RuleOutline;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
 
 /// What one rule does in a replay.
 final class RuleTally {
@@ -26,14 +22,14 @@ final class RuleTally {
   // Below this, rounding times to the second can change a count by over a tenth.
   private static final long COARSE_NANOS = 10 * SECOND;
 
-  final Clients clients;
+  final List<Demand> demands = new ArrayList<>();
+  final long lockoutSeconds;
 
   private final RuleOutline rule;
-  private final List<Demand> demands = new ArrayList<>();
 
-  // Two plans may have equal limits, and each is sized for its own clients.
-  private final IdentityHashMap<Limit, Demand> demandOf = new IdentityHashMap<>();
-  private final long lockoutSeconds;
+  // By the first limit. Two plans may have equal limits, and each is sized for its own clients.
+  private final IdentityHashMap<Limit, Plan> planOf = new IdentityHashMap<>();
+  private final Plan unmeasured;
   private final List<Report.RefusedClient> mostRefused = new ArrayList<>();
   private long matched;
   private long refused;
@@ -42,55 +38,50 @@ final class RuleTally {
   private long clientsRefused;
   private long busiest;
 
-  RuleTally(RuleOutline rule, long clientBytes, Gauges gauges) {
+  /// Adds the rule's plans to those of the other rules.
+  RuleTally(RuleOutline rule, List<Plan> plans) {
     this.rule = rule;
-    for (Map.Entry<String, List<Limit>> plan : rule.plans().entrySet()) {
-      for (Limit limit : plan.getValue()) {
-        demands.add(new Demand(rule, plan.getKey(), limit, demands.size() * Demand.GAUGES, gauges));
-        demandOf.put(limit, demands.getLast());
-      }
-    }
     this.lockoutSeconds = Math.ceilDiv(rule.lockout().toNanos(), SECOND);
-    this.clients = new Clients(demands.size() * Demand.GAUGES, lockoutSeconds, clientBytes);
+    this.unmeasured = new Plan(plans.size(), this, 0, 0);
+    plans.add(unmeasured);
+    rule.plans()
+        .forEach((name, limits) -> {
+          if (!limits.isEmpty()) {
+            plans.add(new Plan(plans.size(), this, demands.size(), demands.size() + limits.size()));
+            planOf.put(limits.getFirst(), plans.getLast());
+            limits.forEach(limit -> demands.add(new Demand(rule, name, limit)));
+          }
+        });
   }
 
-  /// Counts a step of a request, which `passed` unless some rule refused it.
-  void add(
-      Rehearsal.Step step, long second, boolean passed, String path, Supplier<String> address) {
-    Charge charge = step.charge();
-    ClientTable client = clients.seek(step.clientHash(), second);
+  Plan planOf(Charge charge) {
+    return planOf.getOrDefault(charge.policy().limits().get(0), unmeasured);
+  }
+
+  /// Counts a charge of a request, which `passed` unless some rule refused it.
+  void add(Charge charge, boolean passed) {
     matched++;
-    client.countRequest();
-    if (charge.refused()) {
-      refused++;
-      client.refuse(path, () -> new Refusals(charge.client(), address.get()));
-    } else if (passed && charge.delayNanos() > 0) {
-      delayed++;
-    }
-    boolean inLockoutTime = client.keptAfter(second - lockoutSeconds);
-    if (lockoutSeconds > 0 && !step.refunded()) {
-      client.noteKept(second);
-    }
-    List<Limit> limits = charge.policy().limits();
-    for (int i = 0; i < limits.size(); i++) {
-      Demand demand = demandOf.get(limits.get(i));
-      if (demand != null) {
-        demand.add(client, step, second * SECOND, inLockoutTime);
+    refused += charge.refused() ? 1 : 0;
+    delayed += passed && charge.delayNanos() > 0 ? 1 : 0;
+  }
+
+  /// Counts a client whose last request has been measured.
+  void count(Client client) {
+    clientCount++;
+    busiest = Math.max(busiest, client.requests);
+    for (int i = 0; i < demands.size(); i++) {
+      Demand.Use use = client.uses[i];
+      if (use != null) {
+        demands.get(i).count(use);
       }
     }
-  }
-
-  private void count(ClientTable client) {
-    clientCount++;
-    busiest = Math.max(busiest, client.requests());
-    demands.forEach(demand -> demand.count(client));
-    Refusals refusals = client.refusals();
+    Refusals refusals = client.refusals;
     if (refusals == null) {
       return;
     }
     clientsRefused++;
     if (mostRefused.size() < MOST_REFUSED || refusals.count() >= mostRefused.getLast().refused()) {
-      mostRefused.add(refusals.report(client.requests()));
+      mostRefused.add(refusals.report(client.requests));
       mostRefused.sort(MOST_REFUSED_FIRST);
       if (mostRefused.size() > MOST_REFUSED) {
         mostRefused.removeLast();
@@ -98,12 +89,11 @@ final class RuleTally {
     }
   }
 
-  /// Sums up, once.
+  /// Sums up.
   ///
   /// @param evictions the counts that the engine forgot for lack of memory
   /// @param sawUser whether any line named a user
-  Report.Rule report(boolean dryRun, long evictions, boolean sawUser) throws IOException {
-    clients.drain(this::count);
+  Report.Rule report(boolean dryRun, long evictions, boolean sawUser) {
     return new Report.Rule(
         rule.name(),
         rule.limits(),
@@ -146,9 +136,6 @@ final class RuleTally {
       notes.add(
           "%d live counts did not fit max-memory, so the figures may be too low. Raise that, and the heap."
               .formatted(evictions));
-    } else if (demands.stream().anyMatch(Demand::hasForgotten)) {
-      notes.add(
-          "The heap was too small to measure every live client, so the suggested limits may be too low. Give it more, as in java -Xmx4g -jar sluice.jar.");
     }
     return notes;
   }

@@ -4,23 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.cli.log.Format;
 import dev.sluice.cli.log.Skipped;
+import dev.sluice.spi.Charge;
 import dev.sluice.spi.Rehearsal;
 import dev.sluice.spi.Rehearsal.RuleOutline;
-import java.io.Closeable;
-import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 
 /// Counts the requests of a replay, as they are decided.
-final class Totals implements Closeable {
-  private final Rehearsal rehearsal;
+final class Totals {
+  final List<Plan> plans = new ArrayList<>();
+
   private final Format needed;
   private final Map<String, RuleTally> tallies = new HashMap<>();
-  private final Gauges gauges;
   private final Timeline timeline = new Timeline();
   private long first = -1;
   private long last;
@@ -32,34 +30,27 @@ final class Totals implements Closeable {
   private boolean sawOptions;
 
   /// `needed` is the first format that holds all that the rules read.
-  Totals(Rehearsal rehearsal, Format needed, long heapBytes) {
-    this.rehearsal = rehearsal;
+  Totals(List<RuleOutline> rules, Format needed) {
     this.needed = needed;
-    List<RuleOutline> rules = rehearsal.rules();
-    long clientBytes = heapBytes / 12 / Math.max(1, rules.size());
-    this.gauges = new Gauges(heapBytes);
-    rules.forEach(rule -> tallies.put(rule.name(), new RuleTally(rule, clientBytes, gauges)));
+    rules.forEach(rule -> tallies.put(rule.name(), new RuleTally(rule, plans)));
   }
 
-  void add(List<Played> batch) {
-    for (Played played : batch) {
-      add(played);
-    }
-    gauges.sweepIfGrown(TimeUnit.SECONDS.toNanos(last));
+  /// Counts a request that did not reach the application.
+  void addOutside(long second) {
+    outside++;
+    add(second, true);
   }
 
-  private void add(Played played) {
-    last = played.second();
-    first = first < 0 ? last : first;
+  private void add(long second, boolean passed) {
+    first = first < 0 ? second : first;
+    last = second;
     requests++;
-    LoggedExchange exchange = played.exchange();
-    outside += exchange == null ? 1 : 0;
-    boolean passed = exchange == null || tally(exchange, played.steps());
     refused += passed ? 0 : 1;
-    timeline.add(last, !passed);
+    timeline.add(second, !passed);
   }
 
-  private boolean tally(LoggedExchange exchange, List<Rehearsal.Step> steps) {
+  /// Counts a request that the rules have decided, and adds a note of each step.
+  void add(long second, LoggedExchange exchange, List<Rehearsal.Step> steps, List<Note> notes) {
     sawUser |= exchange.user() != null;
     shortLines += exchange.line().format().covers(needed) ? 0 : 1;
     sawOptions |= !steps.isEmpty() && exchange.method().equals("OPTIONS");
@@ -68,18 +59,28 @@ final class Totals implements Closeable {
       passed &= !steps.get(i).charge().refused();
     }
     for (int i = 0; i < steps.size(); i++) {
-      tallyOf(steps.get(i).charge().rule())
-          .add(steps.get(i), last, passed, exchange.path(), () -> rehearsal.clientOf(exchange));
+      Rehearsal.Step step = steps.get(i);
+      Charge charge = step.charge();
+      RuleTally rule = tallyOf(charge.rule());
+      rule.add(charge, passed);
+      Note.Refusal refusal = charge.refused() ? new Note.Refusal(charge, exchange) : null;
+      notes.add(
+          new Note(
+              step.clientHash(),
+              rule.planOf(charge),
+              second,
+              charge.cost(),
+              step.refunded(),
+              refusal));
     }
-    return passed;
+    add(second, passed);
   }
 
   private RuleTally tallyOf(String rule) {
     return requireNonNull(tallies.get(rule));
   }
 
-  /// Sums up a rule, once.
-  Report.Rule report(RuleOutline written, long evictions) throws IOException {
+  Report.Rule report(RuleOutline written, long evictions) {
     return tallyOf(written.name()).report(written.dryRun(), evictions, sawUser);
   }
 
@@ -111,12 +112,5 @@ final class Totals implements Closeable {
         notes,
         skipped.examples(),
         timeline.report());
-  }
-
-  @Override
-  public void close() throws IOException {
-    for (RuleTally tally : tallies.values()) {
-      tally.clients.close();
-    }
   }
 }

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -71,7 +72,7 @@ class ReplayTest {
     Rehearsal rules = Rehearsal.of(new Settings("all", settings));
     try (Logs logs = new Logs(Map.of("log", new ByteArrayInputStream(log)));
         Replay replay = new Replay(rules, logs, path -> path, heapBytes)) {
-      return replay.run(List.of());
+      return replay.run(List.of(), _ -> {});
     }
   }
 
@@ -148,23 +149,46 @@ class ReplayTest {
         .isEqualTo(HITS.stream().filter(it -> it.second / 60 == 17).count());
   }
 
+  /// Every tenth client comes 3 times and is refused twice, and the first comes 2,000 times more.
   @Test
-  void saysWhenTheHeapIsTooSmallToMeasureEveryClient() throws Exception {
+  void measuresEveryClientWithNoRoomInTheHeap() throws Exception {
     byte[] log =
-        IntStream.range(0, 30_000)
-            .mapToObj(i -> line("198.18." + i / 256 + "." + i % 256, 0, "GET /", 200))
+        Stream.of(
+                IntStream.range(0, 30_000),
+                IntStream.range(0, 6_000).map(i -> i % 3_000 * 10),
+                IntStream.range(0, 2_000).map(_ -> 0))
+            .flatMapToInt(it -> it)
+            .mapToObj(i -> line("198.18." + i / 256 + "." + i % 256, 0, "GET /%C3%A9", 200))
             .collect(joining("\n"))
             .getBytes(UTF_8);
-    assertThat(replay(log, "5/min", null, ROOMY).rules().getFirst().notes()).isEmpty();
-    assertThat(replay(log, "5/min", null, 4 << 20).rules().getFirst().notes())
-        .singleElement()
-        .asString()
-        .contains("suggested limits may be too low");
+    Report.Rule rule = replay(log, "1/min", null, 0).rules().getFirst();
+    assertThat(rule.clients()).isEqualTo(30_000);
+    assertThat(rule.clientsRefused()).isEqualTo(3_000);
+    assertThat(rule.sizing().getFirst().smallest())
+        .extracting(Report.Smallest::count)
+        .containsExactly(3L, 3L, 2_003L);
+    assertThat(rule.mostRefused().getFirst())
+        .isEqualTo(
+            new Report.RefusedClient(
+                "198.18.0.0",
+                "198.18.0.0",
+                2_003,
+                2_002,
+                List.of(new Report.RefusedPath("/é", 2_002))));
+    assertThat(rule.notes()).isEmpty();
+  }
+
+  @Test
+  void cutsALongPathShort() throws Exception {
+    String twice = (line("192.0.2.1", 0, "GET /" + "€".repeat(9_000), 200) + "\n").repeat(2);
+    Report.Rule rule = replay(twice.getBytes(UTF_8), "1/min", null, ROOMY).rules().getFirst();
+    assertThat(rule.mostRefused().getFirst().paths())
+        .containsExactly(new Report.RefusedPath("/" + "€".repeat(199) + "...", 1));
   }
 
   @Test
   void clientsThatOutgrowTheHeapGiveTheSameReport() throws Exception {
     String more = "lockout=2m refund=2xx";
-    assertThat(replay("3/5m", more, 60_000)).isEqualTo(replay("3/5m", more, ROOMY));
+    assertThat(replay("3/5m", more, 0)).isEqualTo(replay("3/5m", more, ROOMY));
   }
 }
