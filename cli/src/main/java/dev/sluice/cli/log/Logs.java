@@ -23,6 +23,7 @@ public final class Logs implements Closeable {
           Comparator.comparingLong((Head it) -> it.request.second()).thenComparingInt(Head::turn));
   private final Sorter sorter = new Sorter(Runtime.getRuntime().maxMemory() / 4);
   private long requests;
+  private long readAheadTo;
 
   /// Reads each log, given by its name, up to its first request.
   ///
@@ -60,7 +61,9 @@ public final class Logs implements Closeable {
   ///
   /// @throws LogException if a log cannot be read to its end, or is far out of order
   public List<Line.Request> next() {
-    while (!sorter.hasBatch() && !heads.isEmpty()) {
+    // A busy log yields many batches at once. Reading a little with each keeps both cores at work.
+    readAheadTo = requests + (sorter.hasBatch() ? Sorter.BATCH : 0);
+    while (wantsMore() && !heads.isEmpty()) {
       readEarliest();
     }
     if (heads.isEmpty()) {
@@ -69,12 +72,16 @@ public final class Logs implements Closeable {
     return sorter.takeBatch();
   }
 
-  /// Reads the log that is furthest behind, until another is or a batch is ready.
+  private boolean wantsMore() {
+    return !sorter.hasBatch() || (requests < readAheadTo && !sorter.hasBacklog());
+  }
+
+  /// Reads the log that is furthest behind, until another is or no more is wanted.
   private void readEarliest() {
     Head head = heads.remove();
     long othersBegin = heads.isEmpty() ? Long.MAX_VALUE : heads.element().request.second();
     Line.Request request = head.request;
-    while (request != null && request.second() <= othersBegin && !sorter.hasBatch()) {
+    while (request != null && request.second() <= othersBegin && wantsMore()) {
       sorter.add(request);
       requests++;
       request = head.file.next();

@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 /// Holds requests back until no earlier one can come, and passes them on in batches. Those of one
 /// second keep their order.
 final class Sorter {
+  static final int BATCH = 1_000;
+
   private static final int DISORDER_SECONDS = 60;
-  private static final int BATCH = 1_000;
   // A log this short is sorted whatever its order.
   private static final long SHORT_LOG_BYTES = 4 << 20;
   // In a longer one, holding this much rides out a wrong date, and still fits the CPU's cache.
@@ -34,6 +35,7 @@ final class Sorter {
   private boolean sorted = true;
   private long heldBytes;
   private long passAtBytes;
+  private int batchesOfLastPass;
   private long passed = -1;
   private long late;
   private long farLate;
@@ -90,6 +92,7 @@ final class Sorter {
       sorted = true;
     }
     List<Line.Request> batch = new ArrayList<>(BATCH);
+    int waiting = ready.size();
     int count = 0;
     for (; heldBytes > keptBytes; count++) {
       Group group = held.get(count);
@@ -109,12 +112,18 @@ final class Sorter {
     }
     if (!batch.isEmpty()) {
       ready.add(batch);
+      batchesOfLastPass = ready.size() - waiting;
     }
     held.subList(0, count).clear();
   }
 
   boolean hasBatch() {
     return !ready.isEmpty();
+  }
+
+  /// Whether batches wait that were passed on before the last ones.
+  boolean hasBacklog() {
+    return ready.size() > batchesOfLastPass;
   }
 
   /// The earliest batch that has been passed on, or an empty one.

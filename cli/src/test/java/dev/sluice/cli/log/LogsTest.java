@@ -83,6 +83,20 @@ class LogsTest {
   }
 
   @Test
+  void readsABusyLogALittleForEachBatch() {
+    ByteArrayInputStream log = new ByteArrayInputStream(log(200_000, i -> i / 1_500));
+    Logs logs = new Logs(Map.of("log", log));
+    assertThat(logs.next()).isNotEmpty();
+    int batches = 0;
+    int withReading = 0;
+    for (int left; (left = log.available()) > 0; batches++) {
+      assertThat(logs.next()).isNotEmpty();
+      withReading += log.available() < left ? 1 : 0;
+    }
+    assertThat(withReading).isGreaterThan(batches * 2 / 3);
+  }
+
+  @Test
   void aWrongDateOrALongDownloadUpsetsNothingElse() throws Exception {
     Logs logs = logs(log(MANY, i -> i == 5 ? 900_000_000 : i == MANY - 1 ? 0 : i));
     assertThat(seconds(logs)).hasSize(MANY);
