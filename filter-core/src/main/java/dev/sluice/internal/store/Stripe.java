@@ -27,16 +27,19 @@ final class Stripe extends Table {
    * Percentages of the slots: the table makes room above {@code full}, grows unless that brings it
    * down to {@code relieved}, and is then at {@code grown}.
    */
-  private record Loads(int full, int relieved, int grown) {
+  record Loads(int full, int relieved, int grown) {
     static final Loads QUICK = new Loads(80, 75, 64);
     static final Loads COMPACT = new Loads(89, 85, 81);
+    static final Loads ROOMY = new Loads(65, 45, 35);
   }
 
   private long budgetBytes;
   private long droppedAt;
   private final Census census;
+  private final Loads whenLarge;
 
-  Stripe(long budgetBytes, Census census) {
+  Stripe(long budgetBytes, Census census, Loads whenLarge) {
+    this.whenLarge = whenLarge;
     this.budgetBytes = budgetBytes;
     this.census = census;
   }
@@ -115,9 +118,9 @@ final class Stripe extends Table {
     }
   }
 
-  /** A small table saves little by being compact, and one near its budget must evict quickly. */
+  /** A small table is quick at any load, and one near its budget must evict quickly. */
   private Loads loads() {
-    return size() > LARGE && bytes() < budgetBytes / 2 ? Loads.COMPACT : Loads.QUICK;
+    return size() > LARGE && bytes() < budgetBytes / 2 ? whenLarge : Loads.QUICK;
   }
 
   private boolean isAbove(int loadPercent) {

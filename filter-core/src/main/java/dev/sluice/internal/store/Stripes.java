@@ -24,14 +24,18 @@ final class Stripes implements Iterable<Stripe> {
 
   /// `count` is a power of two.
   Stripes(long maxBytes, int count) {
-    stripes = new Stripe[count];
-    Arrays.setAll(stripes, _ -> new Stripe(maxBytes / count, census));
+    this(maxBytes, count, Stripe.Loads.COMPACT);
   }
 
-  /// Stripes for one thread: a sixteenth as many, which stay in the cache. The clock does not sweep
-  /// them, because it may run through a month in seconds.
+  private Stripes(long maxBytes, int count, Stripe.Loads whenLarge) {
+    stripes = new Stripe[count];
+    Arrays.setAll(stripes, _ -> new Stripe(maxBytes / count, census, whenLarge));
+  }
+
+  /// Stripes for one thread: a sixteenth as many, which stay in the cache, and roomy while the
+  /// budget allows. The clock does not sweep them, because it may run through a month in seconds.
   static Stripes forRehearsal(long maxBytes) {
-    Stripes stripes = new Stripes(maxBytes, countFor(maxBytes / 16));
+    Stripes stripes = new Stripes(maxBytes, countFor(maxBytes / 16), Stripe.Loads.ROOMY);
     stripes.nextSweep.set(Long.MAX_VALUE);
     return stripes;
   }
