@@ -47,7 +47,7 @@ final class ReplayCommand extends RulesCommand<Report> {
       report = replay.run(declaration.logger().messages, progress::measuring);
     } catch (OutOfMemoryError _) {
       throw new IllegalStateException(
-          "The live clients do not fit the heap. Give it more, as in java -Xmx4g -jar sluice.jar.");
+          "The replay does not fit the heap. Give it more, as in java -Xmx4g -jar sluice.jar.");
     }
     if (html != null) {
       Files.writeString(html, HtmlReport.of(report));

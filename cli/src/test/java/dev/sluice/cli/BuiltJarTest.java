@@ -7,6 +7,7 @@ import dev.sluice.cli.log.LogLines;
 import java.io.BufferedWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -18,11 +19,12 @@ import tools.jackson.databind.JsonNode;
 class BuiltJarTest {
   @TempDir Path folder;
 
-  private static Process start(String jvmOption, Object... arguments) throws Exception {
-    Stream<String> java = Stream.of(Shop.JAVA, jvmOption, "-jar", "target/sluice.jar");
-    return new ProcessBuilder(
-            Stream.concat(java, Stream.of(arguments).map(String::valueOf)).toList())
-        .start();
+  private static Process start(List<String> jvmOptions, Object... arguments) throws Exception {
+    List<String> command = new ArrayList<>(List.of(Shop.JAVA));
+    command.addAll(jvmOptions);
+    command.addAll(List.of("-jar", "target/sluice.jar"));
+    Stream.of(arguments).map(String::valueOf).forEach(command::add);
+    return new ProcessBuilder(command).start();
   }
 
   private static Run finish(Process process) throws Exception {
@@ -32,7 +34,7 @@ class BuiltJarTest {
   }
 
   private static String jar(Object... arguments) throws Exception {
-    return finish(start("-XX:TieredStopAtLevel=1", arguments)).text();
+    return finish(start(List.of("-XX:TieredStopAtLevel=1"), arguments)).text();
   }
 
   @Test
@@ -48,9 +50,22 @@ class BuiltJarTest {
 
   @Test
   @Tag("slow")
+  void saysWhereALongReplayFoundNoRoom() throws Exception {
+    Path rules = Files.writeString(folder.resolve("a.properties"), "limit = 1/min");
+    String line = LogLines.line("192.0.2.1", 0, "GET /" + "a".repeat(200), 200) + "\n";
+    Path log = Files.writeString(folder.resolve("log"), line.repeat(50_000));
+    Path missing = folder.resolve("missing");
+    Run run =
+        finish(start(List.of("-Xmx64m", "-Djava.io.tmpdir=" + missing), "replay", rules, log));
+    assertThat(run.exit()).isEqualTo(1);
+    assertThat(run.err()).contains("needs room for a temporary file", missing + " failed");
+  }
+
+  @Test
+  @Tag("slow")
   void replaysTenMillionClientsFromStandardInputInASmallHeap() throws Exception {
     Path rules = Files.writeString(folder.resolve("a.properties"), "limit = 1/min");
-    Process replay = start("-Xmx256m", "replay", rules, "-", "--json");
+    Process replay = start(List.of("-Xmx256m"), "replay", rules, "-", "--json");
     try (BufferedWriter log = replay.outputWriter(UTF_8)) {
       for (int i = 0; i < 10_000_000; i++) {
         // Each thousandth line repeats the client before it.

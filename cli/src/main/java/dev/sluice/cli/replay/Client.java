@@ -37,12 +37,9 @@ final class Client {
     }
   }
 
-  /// Comes before the first refusal. Of several names the first stands.
-  void name(String client, String address) {
-    refusals = refusals == null ? new Refusals(client, address) : refusals;
-  }
-
-  void refuse(String path) {
-    requireNonNull(refusals).add(path);
+  /// `first` is given at least with the first refusal.
+  void refuse(String path, @Nullable Refusals first) {
+    refusals = refusals != null ? refusals : requireNonNull(first);
+    refusals.add(path);
   }
 }

@@ -14,10 +14,12 @@ import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 
 /// Notes what each client asks of each rule, and measures the clients when the logs have ended. It
-/// then takes them a few at a time, which fit the heap and the CPU's cache however many there are.
+/// then takes them a few at a time, so that any number fit the heap, and most the CPU's cache.
 final class Clients implements Closeable {
-  // Each thread holds a part's clients in the heap.
   private static final int MOST_THREADS = 4;
+
+  // Roughly what a client takes while it is measured, and as much again for each limit.
+  private static final int CLIENT_BYTES = 250;
 
   // An entry is the client's hash, a word of second, plan and flags, and what the flags call for.
   private static final int REFUNDED = 1;
@@ -26,24 +28,27 @@ final class Clients implements Closeable {
   private static final int HAS_REFUSED_PATH = 8;
   private static final int PLAN_SHIFT = 4;
   private static final int SECOND_SHIFT = 30;
+  private static final int PLAN_MASK = (1 << (SECOND_SHIFT - PLAN_SHIFT)) - 1;
 
   private static final int MOST_CHARS = 200;
-  // Three numbers, and three texts with their length and dots.
-  private static final int MOST_BYTES = 3 * Long.BYTES + 3 * (Short.BYTES + 3 * MOST_CHARS + 3);
+  // A path of so many characters, a key as it is shown and an address take about half of this.
+  private static final int MOST_BYTES = 2 << 10;
 
   private final Rehearsal rehearsal;
   private final List<Plan> plans;
   private final Journal journal;
+  private final long mostAtOnce;
   private final ByteBuffer written = ByteBuffer.allocate(MOST_BYTES);
 
   // Some clients whose names are in the journal already. A name is slow to make.
   private final long[] named = new long[1 << 12];
 
-  /// `room` is how many bytes of the heap the notes may take.
-  Clients(Rehearsal rehearsal, List<Plan> plans, long room) {
+  Clients(Rehearsal rehearsal, List<Plan> plans, long heapBytes) {
     this.rehearsal = rehearsal;
     this.plans = plans;
-    this.journal = new Journal(room);
+    this.journal = new Journal(heapBytes / 12);
+    int limits = plans.stream().mapToInt(Plan::to).max().orElse(0);
+    this.mostAtOnce = Math.max(16, heapBytes / 3 / MOST_THREADS / (CLIENT_BYTES * (1L + limits)));
   }
 
   void add(List<Note> notes) {
@@ -55,7 +60,7 @@ final class Clients implements Closeable {
   private void write(Note note) {
     long hash = note.clientHash();
     Note.Refusal refusal = note.refusal();
-    boolean naming = refusal != null && isUnnamed(hash);
+    boolean naming = refusal != null && markNamed(hash);
     int flags =
         (note.refunded() ? REFUNDED : 0)
             | (note.cost() != 1 ? HAS_COST : 0)
@@ -71,13 +76,15 @@ final class Clients implements Closeable {
         putText(entry, refusal.charge().client());
         putText(entry, rehearsal.clientOf(refusal.exchange()));
       }
-      putText(entry, refusal.exchange().path());
+      String path = refusal.exchange().path();
+      putText(entry, path.length() > MOST_CHARS ? path.substring(0, MOST_CHARS) + "..." : path);
     }
     int part = (int) Math.unsignedMultiplyHigh(hash, Journal.PARTS);
     journal.append(part, written.array(), written.position());
   }
 
-  private boolean isUnnamed(long hash) {
+  /// Returns whether the mark is new.
+  private boolean markNamed(long hash) {
     int place = (int) (hash >>> 1) & (named.length - 1);
     long before = named[place];
     named[place] = hash;
@@ -85,8 +92,7 @@ final class Clients implements Closeable {
   }
 
   private static void putText(ByteBuffer entry, String text) {
-    String cut = text.length() > MOST_CHARS ? text.substring(0, MOST_CHARS) + "..." : text;
-    byte[] bytes = cut.getBytes(UTF_8);
+    byte[] bytes = text.getBytes(UTF_8);
     entry.putShort((short) bytes.length).put(bytes);
   }
 
@@ -98,41 +104,58 @@ final class Clients implements Closeable {
         .forEach(_ -> {
           for (int part; (part = next.getAndIncrement()) < Journal.PARTS; ) {
             progress.accept((double) part / Journal.PARTS);
-            measurePart(part);
+            measure(new Share(part, 0, 1));
           }
         });
   }
 
-  private void measurePart(int part) {
+  /// The clients of a part whose hashes leave a remainder. `divisor` is a power of two.
+  private record Share(int part, long remainder, long divisor) {
+    boolean has(long hash) {
+      // The lowest bit is always set.
+      return ((hash >>> 1) & (divisor - 1)) == remainder;
+    }
+  }
+
+  /// Measures a share, in halves if it has too many clients for the heap.
+  private void measure(Share share) {
     Map<Long, Client> clients = new HashMap<>();
     journal.read(
-        part,
+        share.part,
         entries -> {
-          while (entries.hasRemaining()) {
-            readEntry(entries, clients);
+          while (entries.hasRemaining() && clients.size() <= mostAtOnce) {
+            readEntry(entries, share, clients);
           }
         });
+    if (clients.size() > mostAtOnce) {
+      clients.clear();
+      measure(new Share(share.part, share.remainder, 2 * share.divisor));
+      measure(new Share(share.part, share.remainder + share.divisor, 2 * share.divisor));
+      return;
+    }
     synchronized (this) {
       clients.values().forEach(client -> client.rule.count(client));
     }
   }
 
-  private void readEntry(ByteBuffer entry, Map<Long, Client> clients) {
+  private void readEntry(ByteBuffer entry, Share share, Map<Long, Client> clients) {
     long hash = entry.getLong();
     long word = entry.getLong();
-    Plan plan = plans.get((int) (word & ((1 << SECOND_SHIFT) - 1)) >> PLAN_SHIFT);
+    long cost = (word & HAS_COST) != 0 ? entry.getLong() : 1;
+    Refusals named = (word & HAS_NAMES) != 0 ? new Refusals(text(entry), text(entry)) : null;
+    String refusedPath = (word & HAS_REFUSED_PATH) != 0 ? text(entry) : null;
+    if (!share.has(hash)) {
+      return;
+    }
+    Plan plan = plans.get((int) (word >>> PLAN_SHIFT) & PLAN_MASK);
     Client client = clients.get(hash);
     if (client == null) {
       client = new Client(plan.rule());
       clients.put(hash, client);
     }
-    long cost = (word & HAS_COST) != 0 ? entry.getLong() : 1;
     client.ask(plan, word >>> SECOND_SHIFT, cost, (word & REFUNDED) != 0);
-    if ((word & HAS_NAMES) != 0) {
-      client.name(text(entry), text(entry));
-    }
-    if ((word & HAS_REFUSED_PATH) != 0) {
-      client.refuse(text(entry));
+    if (refusedPath != null) {
+      client.refuse(refusedPath, named);
     }
   }
 

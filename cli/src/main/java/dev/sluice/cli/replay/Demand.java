@@ -28,6 +28,7 @@ final class Demand {
   private final String plan;
   private final Limit limit;
   private final boolean bucket;
+  // A meter remembers the time that it last saw, so threads would slow each other with one.
   private final ThreadLocal<Supplier<Gauge>> wide;
   private final @Nullable ThreadLocal<Supplier<Gauge>> narrow;
   private final int slices;

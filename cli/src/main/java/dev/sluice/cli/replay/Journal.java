@@ -89,11 +89,10 @@ final class Journal implements Closeable {
     }
   }
 
-  /// Gives each of a part's blocks in turn, once. Several threads may each read a part.
+  /// Gives each of a part's blocks in turn. Several threads may each read a part.
   void read(int index, Consumer<ByteBuffer> entries) {
     Part part = parts[index];
     part.held.forEach(block -> entries.accept(block.position(HEADER)));
-    part.held.clear();
     ByteBuffer block = ByteBuffer.allocate(BLOCK);
     for (long position = part.firstFiled; position != part.nextFiled; position = block.getLong(0)) {
       fill(block.clear(), position);
@@ -116,7 +115,7 @@ final class Journal implements Closeable {
 
   private static UncheckedIOException failure(IOException e) {
     return new UncheckedIOException(
-        "A long replay needs a temporary file in %s. To use another folder, run java -Djava.io.tmpdir=FOLDER -jar sluice.jar"
+        "A long replay needs room for a temporary file (-Djava.io.tmpdir chooses the folder), and %s failed"
             .formatted(System.getProperty("java.io.tmpdir")),
         e);
   }

@@ -14,7 +14,7 @@ final class Relay<A, B> {
 
   private final Semaphore reading = new Semaphore(1);
   private final Semaphore deciding = new Semaphore(1);
-  private final Semaphore counting = new Semaphore(1);
+  private final Semaphore writing = new Semaphore(1);
 
   // Reporting an end allocates nothing, because the heap may be full.
   private final Semaphore ended = new Semaphore(0);
@@ -22,13 +22,13 @@ final class Relay<A, B> {
 
   private final Supplier<List<A>> read;
   private final Function<List<A>, List<B>> decide;
-  private final Consumer<List<B>> count;
+  private final Consumer<List<B>> write;
 
   /// `read` gives empty batches at the end.
-  Relay(Supplier<List<A>> read, Function<List<A>, List<B>> decide, Consumer<List<B>> count) {
+  Relay(Supplier<List<A>> read, Function<List<A>, List<B>> decide, Consumer<List<B>> write) {
     this.read = read;
     this.decide = decide;
-    this.count = count;
+    this.write = write;
   }
 
   /// Runs to the end, or throws what a stage throws.
@@ -71,10 +71,10 @@ final class Relay<A, B> {
     deciding.acquire();
     reading.release();
     List<B> decided = decide.apply(batch);
-    counting.acquire();
+    writing.acquire();
     deciding.release();
-    count.accept(decided);
-    counting.release();
+    write.accept(decided);
+    writing.release();
     return !batch.isEmpty();
   }
 }

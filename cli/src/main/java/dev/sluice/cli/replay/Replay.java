@@ -64,7 +64,7 @@ public final class Replay implements Closeable {
             ? Format.FORWARDED
             : read.contains(Format.COMBINED) ? Format.COMBINED : Format.COMMON;
     this.totals = new Totals(rehearsal.rules(), needed);
-    this.clients = new Clients(rehearsal, totals.plans, heapBytes / 12);
+    this.clients = new Clients(rehearsal, totals.plans, heapBytes);
     logs.keep(
         sources.stream().anyMatch(source -> source.startsWith("query:")),
         read.contains(Format.COMBINED));

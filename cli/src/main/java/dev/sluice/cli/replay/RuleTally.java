@@ -16,7 +16,9 @@ final class RuleTally {
       Comparator.comparingLong(Report.RefusedClient::refused)
           .reversed()
           .thenComparing(Report.RefusedClient::client)
-          .thenComparing(Report.RefusedClient::address);
+          .thenComparing(Report.RefusedClient::address)
+          // Long keys may be shown alike, and the report must be the same each time.
+          .thenComparing(Report.RefusedClient::toString);
   private static final long SECOND = Duration.ofSeconds(1).toNanos();
 
   // Below this, rounding times to the second can change a count by over a tenth.

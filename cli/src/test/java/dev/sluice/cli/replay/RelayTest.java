@@ -17,7 +17,7 @@ class RelayTest {
   private static final List<Integer> NUMBERS = IntStream.range(0, 20_000).boxed().toList();
 
   private final List<Integer> decided = new ArrayList<>();
-  private final List<Integer> counted = new ArrayList<>();
+  private final List<Integer> written = new ArrayList<>();
 
   private void run(String failing) throws InterruptedException {
     Iterator<Integer> numbers = NUMBERS.iterator();
@@ -27,7 +27,7 @@ class RelayTest {
               decided.addAll(batch);
               return pass(batch, "decide", failing);
             },
-            batch -> counted.addAll(pass(batch, "count", failing)))
+            batch -> written.addAll(pass(batch, "write", failing)))
         .run();
   }
 
@@ -42,13 +42,13 @@ class RelayTest {
   void eachStageSeesEveryBatchInOrder() throws Exception {
     run("none");
     assertThat(decided).isEqualTo(NUMBERS);
-    assertThat(counted).isEqualTo(NUMBERS);
+    assertThat(written).isEqualTo(NUMBERS);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"read", "decide", "count"})
-  void aFailureReachesTheCallerAndNothingLaterIsCounted(String stage) {
+  @ValueSource(strings = {"read", "decide", "write"})
+  void aFailureReachesTheCallerAndNothingLaterIsWritten(String stage) {
     assertThatThrownBy(() -> run(stage)).isInstanceOf(OutOfMemoryError.class).hasMessage(stage);
-    assertThat(counted).isEqualTo(NUMBERS.subList(0, counted.size())).hasSizeBetween(497, 500);
+    assertThat(written).isEqualTo(NUMBERS.subList(0, written.size())).hasSizeBetween(497, 500);
   }
 }

@@ -179,6 +179,20 @@ class ReplayTest {
   }
 
   @Test
+  void clientsThatAreShownAlikeComeInOneOrder() throws Exception {
+    byte[] log =
+        IntStream.range(0, 60)
+            .mapToObj(i ->
+                line("192.0.2.1", 0, "GET /" + i % 30, 200)
+                    .replace("- -", "- " + "x".repeat(70) + i % 30))
+            .collect(joining("\n"))
+            .getBytes(UTF_8);
+    assertThat(replay(log, "1/min", "key=user", ROOMY).rules().getFirst().mostRefused())
+        .extracting(it -> it.paths().getFirst().path())
+        .containsExactly("/0", "/1", "/10", "/11", "/12", "/13", "/14", "/15", "/16", "/17");
+  }
+
+  @Test
   void cutsALongPathShort() throws Exception {
     String twice = (line("192.0.2.1", 0, "GET /" + "€".repeat(9_000), 200) + "\n").repeat(2);
     Report.Rule rule = replay(twice.getBytes(UTF_8), "1/min", null, ROOMY).rules().getFirst();

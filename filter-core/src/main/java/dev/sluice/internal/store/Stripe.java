@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table with a budget: it decides when to grow, when to shrink and whom to forget.
  *
- * <p>A key costs at most 64 bytes, and about 47 in a large table: see {@link Loads}. At its budget,
- * {@link Shares} says which group gives way, and the victim is the least worth of a small random
- * sample of it.
+ * <p>In an application a key costs at most 64 bytes, and about 47 in a large table: see {@link
+ * Loads}. At its budget, {@link Shares} says which group gives way, and the victim is the least
+ * worth of a small random sample of it.
  */
 final class Stripe extends Table {
   private static final int SAMPLE = 6;
