@@ -53,6 +53,10 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <excludedGroups>slow</excludedGroups>
+    <!-- Most tests end before the optimising compiler pays off. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <!-- The forkCount of the modules whose tests often wait for a server. -->
+    <waitingForks>2</waitingForks>
     <jedis.version>8.0.2</jedis.version>
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
     <jersey.version>4.0.2</jersey.version>
@@ -280,6 +284,8 @@
       <id>all-tests</id>
       <properties>
         <excludedGroups/>
+        <!-- The fault tests need the machine to themselves. -->
+        <waitingForks>1</waitingForks>
       </properties>
       <modules>
         <module>examples/quarkus</module>

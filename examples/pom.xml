@@ -22,8 +22,8 @@
     <spring-boot3.lettuce.version>6.6.0.RELEASE</spring-boot3.lettuce.version>
     <port>8080</port>
     <tomcat10.version>10.1.59</tomcat10.version>
-    <!-- The tests mostly start servers, which the optimising compiler only slows down. And the JDK keeps the last
-         record that it linked in a soft reference, which RedeployTest would take for a leak. -->
+    <forkCount>${waitingForks}</forkCount>
+    <!-- The JDK keeps the last record that it linked in a soft reference, which RedeployTest would take for a leak. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:SoftRefLRUPolicyMSPerMB=0</argLine>
   </properties>
 

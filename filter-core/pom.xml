@@ -12,6 +12,11 @@
   <name>Sluice core</name>
   <description>Algorithms, the memory store, rules and configuration.</description>
 
+  <properties>
+    <!-- The race tests need the optimising compiler, which reorders what the other does not. -->
+    <argLine/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>net.jqwik</groupId>

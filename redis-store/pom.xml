@@ -12,6 +12,10 @@
   <name>Sluice Redis store</name>
   <description>One count for all nodes, in Redis or Valkey.</description>
 
+  <properties>
+    <forkCount>${waitingForks}</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>

@@ -15,8 +15,6 @@
   <properties>
     <!-- Actuator finds an operation's arguments by their names. -->
     <maven.compiler.parameters>true</maven.compiler.parameters>
-    <!-- The tests mostly start applications, which the optimising compiler only slows down. -->
-    <argLine>-XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <!-- The tests run on Boot's own versions of Tomcat, Jetty and Lettuce, as applications do. -->
