@@ -142,7 +142,7 @@ final class Clients implements Closeable {
     long hash = entry.getLong();
     long word = entry.getLong();
     long cost = (word & HAS_COST) != 0 ? entry.getLong() : 1;
-    Refusals named = (word & HAS_NAMES) != 0 ? new Refusals(text(entry), text(entry)) : null;
+    Refusals first = (word & HAS_NAMES) != 0 ? new Refusals(text(entry), text(entry)) : null;
     String refusedPath = (word & HAS_REFUSED_PATH) != 0 ? text(entry) : null;
     if (!share.has(hash)) {
       return;
@@ -155,7 +155,7 @@ final class Clients implements Closeable {
     }
     client.ask(plan, word >>> SECOND_SHIFT, cost, (word & REFUNDED) != 0);
     if (refusedPath != null) {
-      client.refuse(refusedPath, named);
+      client.refuse(refusedPath, first);
     }
   }
 

@@ -8,19 +8,13 @@ import dev.sluice.spi.Limit;
 import dev.sluice.spi.Policy;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /// A meter with the state of one key.
-public final class MeterGauge implements Gauge, State {
+public final class MeterGauge extends PlainState implements Gauge {
   private static final Key UNUSED = new Key(Key.GIVEN, "");
 
   private final Meter meter;
   private Charge charge;
-  private long expiry;
-  private long time;
-  private long used;
-  private long extra;
-  private int @Nullable [] ring;
 
   private MeterGauge(Meter meter, Charge charge) {
     this.meter = meter;
@@ -47,43 +41,5 @@ public final class MeterGauge implements Gauge, State {
       meter.refund(this, now, now, charge, cost);
     }
     return meter.capacity() - charge.remaining();
-  }
-
-  @Override
-  public long expiry() {
-    return expiry;
-  }
-
-  @Override
-  public long time() {
-    return time;
-  }
-
-  @Override
-  public long used() {
-    return used;
-  }
-
-  @Override
-  public long extra() {
-    return extra;
-  }
-
-  @Override
-  public void set(long expiry, long time, long used, long extra) {
-    this.expiry = expiry;
-    this.time = time;
-    this.used = used;
-    this.extra = extra;
-  }
-
-  @Override
-  public int @Nullable [] ring() {
-    return ring;
-  }
-
-  @Override
-  public void setRing(int @Nullable [] ring) {
-    this.ring = ring;
   }
 }

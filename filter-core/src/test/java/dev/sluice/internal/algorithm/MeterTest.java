@@ -56,7 +56,7 @@ class MeterTest {
 
   private long remaining(Meter meter, long now) {
     Charge charge = charge(meter, 1, now);
-    meter.decide(state.copy(), now, charge, Meter.Mode.CHECK);
+    meter.decide(copyOfState(), now, charge, Meter.Mode.CHECK);
     return charge.remaining();
   }
 
@@ -111,7 +111,7 @@ class MeterTest {
     Meter meter = meter(limit);
     take(meter, START, 5);
     long recovery = START + 60 * SECOND;
-    assertThat(refund(meter, state.copy(), recovery - 1, 5, START)).isTrue();
+    assertThat(refund(meter, copyOfState(), recovery - 1, 5, START)).isTrue();
     assertThat(refund(meter, state, recovery, 5, START)).isFalse();
   }
 
@@ -189,5 +189,12 @@ class MeterTest {
     assertThat(meter("1/calendar-day")).hasToString("1/calendar-day (UTC)");
     assertThat(Limit.parse("1/calendar-day", null, 1, ZoneId.of("Asia/Tokyo")))
         .hasToString("[1/calendar-day (Asia/Tokyo)]");
+  }
+
+  private PlainState copyOfState() {
+    PlainState copy = new PlainState();
+    copy.set(state.expiry(), state.time(), state.used(), state.extra());
+    copy.setRing(state.ring() == null ? null : state.ring().clone());
+    return copy;
   }
 }

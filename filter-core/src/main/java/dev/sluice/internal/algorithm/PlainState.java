@@ -1,19 +1,14 @@
 package dev.sluice.internal.algorithm;
 
-/** One key's state, with no store around it. */
-final class PlainState implements State {
+import org.jspecify.annotations.Nullable;
+
+/// One key's state, with no store around it.
+class PlainState implements State {
   private long expiry;
   private long time;
   private long used;
   private long extra;
-  private int[] ring;
-
-  PlainState copy() {
-    PlainState copy = new PlainState();
-    copy.set(expiry, time, used, extra);
-    copy.setRing(ring == null ? null : ring.clone());
-    return copy;
-  }
+  private int @Nullable [] ring;
 
   @Override
   public long expiry() {
@@ -44,12 +39,12 @@ final class PlainState implements State {
   }
 
   @Override
-  public int[] ring() {
+  public int @Nullable [] ring() {
     return ring;
   }
 
   @Override
-  public void setRing(int[] ring) {
+  public void setRing(int @Nullable [] ring) {
     this.ring = ring;
   }
 }
